@@ -159,4 +159,5 @@ const hp_stencil_kernel HP_TYPED(hp_fused_kernel) = {.depth = HP_HALO,
                                                      .release = release,
                                                      .tiling = nullptr,
                                                      .job_at = job_at,
-                                                     .depth_on_plate = depth_on_plate};
+                                                     .depth_on_plate = depth_on_plate,
+                                                     .own_table = nullptr};

@@ -52,6 +52,8 @@ typedef struct hp_stencil_kernel {
     /* If not NULL, gives the depth for the plate that was prepared. A launch that is deeper than
      * `depth` may overwrite `from`. */
     int (*depth_on_plate)(const void *state);
+    /* For a kernel that is guarded: the memory that it reads of what `prepare` made. */
+    hp_range (*own_table)(const hp_launch *launch);
 } hp_stencil_kernel;
 
 #define HP_KERNEL(name, summary)                                                                   \

@@ -37,14 +37,14 @@ static bool open_driver(hp_module *module) {
     return found;
 }
 
-cudaError_t hp_module_load(const hp_kernel_image *image, hp_module **module) {
+cudaError_t hp_module_load(const hp_kernel_code *code, const char *symbol, hp_module **module) {
     hp_module *made = *module = calloc(1, sizeof *made);
     if (!made)
         return cudaErrorMemoryAllocation;
     if (!open_driver(made))
         return cudaErrorSharedObjectSymbolNotFound;
-    DRIVER_PASS(made->cuModuleLoadData(&made->code, image->bytes));
-    DRIVER_PASS(made->cuModuleGetFunction(&made->function, made->code, image->symbol));
+    DRIVER_PASS(made->cuModuleLoadData(&made->code, code->bytes));
+    DRIVER_PASS(made->cuModuleGetFunction(&made->function, made->code, symbol));
 
     CUdeviceptr shape = 0; /* kernels/student_end.cuh defines it */
     DRIVER_PASS(made->cuModuleGetGlobal_v2(&shape, NULL, made->code, "hp_shape"));
@@ -59,6 +59,13 @@ void hp_module_destroy(hp_module *module) {
     if (module->driver)
         dlclose(module->driver);
     free(module);
+}
+
+cudaError_t hp_module_find(const hp_module *module, const char *name, void **address) {
+    CUdeviceptr found = 0;
+    DRIVER_PASS(module->cuModuleGetGlobal_v2(&found, NULL, module->code, name));
+    *address = (void *)found;
+    return cudaSuccess;
 }
 
 hp_module_shape hp_module_get_shape(const hp_module *module) {

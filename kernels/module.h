@@ -18,9 +18,11 @@ typedef struct hp_module_shape {
 } hp_module_shape;
 
 /* Loads it on the current device. Even a failed load needs to be destroyed. */
-cudaError_t hp_module_load(const hp_kernel_image *image, hp_module **module);
+cudaError_t hp_module_load(const hp_kernel_code *code, const char *symbol, hp_module **module);
 void hp_module_destroy(hp_module *module);
 
+/* Where one of its variables lies in device memory. */
+cudaError_t hp_module_find(const hp_module *module, const char *name, void **address);
 hp_module_shape hp_module_get_shape(const hp_module *module);
 cudaError_t hp_module_launch(const hp_module *module, hp_size blocks, void **arguments,
                              cudaStream_t stream);

@@ -10,4 +10,14 @@ static cudaError_t launch(const hp_launch *work) {
     });
 }
 
-const hp_stencil_kernel HP_TYPED(hp_student_kernel) = rung_of(launch, nullptr);
+static hp_range map_of_patches(const hp_launch *work) {
+    const Patches &patches = static_cast<const RungState *>(work->state)->patches;
+    return {reinterpret_cast<uintptr_t>(patches.map),
+            size_t(patches.across) * hp_divide_up(work->rows, Patches::height)};
+}
+
+const hp_stencil_kernel HP_TYPED(hp_student_kernel) = [] {
+    hp_stencil_kernel entry = rung_of(launch, nullptr);
+    entry.own_table = map_of_patches;
+    return entry;
+}();

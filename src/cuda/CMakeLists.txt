@@ -7,6 +7,7 @@ if(HOTPLATE_HAS_CUDA)
     measuring.c
     memory.c
     overlap.c
+    rehearsal.c
     stepping.c
     transfers.c)
   # The static runtime finds the driver when it is first needed, so the program starts without one.

@@ -69,8 +69,9 @@ static hp_status create(const hp_tables *tables, size_t kernel, const hp_sim_opt
     HP_TRY(hp_cuda_check(start(enter(cuda), tables), "allocating the fields", error));
     if (kernel + 1 < HP_COUNT(kernels))
         return HP_OK;
+    const hp_kernel_image *image = &options->setup->images[tables->precision];
     const cudaError_t loaded =
-        hp_module_load(&options->setup->images[tables->precision], &cuda->module);
+        hp_module_load(&image->builds[HP_AS_WRITTEN], image->symbol, &cuda->module);
     return loaded == cudaSuccess ? HP_OK
                                  : hp_fail(error, HP_MISSING, "the driver cannot load %s: %s",
                                            options->setup->file, cudaGetErrorString(loaded));
@@ -126,6 +127,11 @@ static hp_status scatter(void *state, const ptrdiff_t *indices, const void *valu
                          hp_error *error) {
     return hp_cuda_check(hp_cuda_scatter(enter(state), indices, values, count), "setting cells",
                          error);
+}
+
+static hp_status rehearse(void *state, const hp_kernel_setup *setup, hp_error *error) {
+    hp_cuda_state *cuda = enter(state);
+    return cuda->module ? hp_cuda_rehearse(cuda, setup, error) : HP_OK;
 }
 
 static hp_status step(void *state, int steps, const void *drive, const hp_picture *picture,
@@ -236,6 +242,7 @@ const hp_backend hp_cuda_backend = {
     .read_rows = read_rows,
     .write_rows = write_rows,
     .scatter = scatter,
+    .rehearse = rehearse,
     .step = step,
     .depth = depth,
     .split = split,

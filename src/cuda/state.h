@@ -60,6 +60,9 @@ cudaError_t hp_cuda_sample(hp_cuda_state *cuda, const hp_view *view, hp_sample *
                            bool on_device);
 void hp_cuda_forget_graphs(hp_cuda_state *cuda);
 
+/* rehearsal.c */
+hp_status hp_cuda_rehearse(hp_cuda_state *cuda, const hp_kernel_setup *setup, hp_error *error);
+
 /* overlap.c */
 cudaError_t hp_cuda_split(hp_cuda_state *cuda, const hp_tables *tables, int spared_multiprocessors);
 cudaError_t hp_cuda_prepare_parts(hp_cuda_state *cuda, const hp_tables *tables, hp_box cells);

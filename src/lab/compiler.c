@@ -1,9 +1,11 @@
 #include "lab/compiler.h"
 
 #include "base/asset.h"
+#include "lab/assembler.h"
+#include "lab/guard.h"
+#include "lab/toolkit.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -34,40 +36,24 @@ enum { NVRTC_SUCCESS = 0, NVRTC_ERROR_COMPILATION = 6 };
 typedef struct nvrtc_library {
 #define DECLARE(name, ...) int (*(name))(__VA_ARGS__);
     NVRTC_CALLS(DECLARE)
+    int major;
 } nvrtc_library;
 
-/* The loader's own places come first, and then those of a toolkit. */
-static void *open_version(int major) {
-    const char *const places[][2] = {{"", ""},
-                                     {getenv("CUDA_HOME"), "/lib64/"},
-                                     {getenv("CUDA_PATH"), "/lib64/"},
-                                     {HP_TOOLKIT_LIBRARIES, "/"},
-                                     {"/usr/local/cuda", "/lib64/"}};
-    void *library = NULL;
-    for (size_t i = 0; i < HP_COUNT(places) && !library; i++) {
-        char path[PATH_MAX];
-        if (!places[i][0])
-            continue;
-        snprintf(path, sizeof path, "%s%slibnvrtc.so.%d", places[i][0], places[i][1], major);
-        library = dlopen(path, RTLD_NOW);
-    }
-    return library;
-}
-
-/* It stays open, as a linked library would. A driver cannot load what a newer NVRTC makes. */
+/* A driver cannot load what a newer NVRTC makes. */
 static hp_status open_nvrtc(int driver_version, nvrtc_library *nvrtc, hp_error *error) {
     enum { OLDEST = 12, NEWEST = 13 };
     const int newest = driver_version > 0 ? hp_min(driver_version / 1000, NEWEST) : NEWEST;
     void *library = NULL;
-    for (int major = newest; major >= OLDEST && !library; major--)
-        library = open_version(major);
+    for (int major = newest; major >= OLDEST && !library; major--) {
+        library = hp_toolkit_open("nvrtc", major);
+        nvrtc->major = major;
+    }
     bool found = library != NULL;
 #define FIND(name, ...) found = found && (*(void **)&nvrtc->name = dlsym(library, "nvrtc" #name));
     NVRTC_CALLS(FIND)
     return found ? HP_OK
                  : hp_fail(error, HP_MISSING,
-                           "compiling a kernel needs NVRTC (libnvrtc.so.%d), which comes with the "
-                           "CUDA toolkit; if it is installed, set CUDA_HOME or LD_LIBRARY_PATH",
+                           "compiling a kernel needs NVRTC (libnvrtc.so.%d), " HP_TOOLKIT_ADVICE,
                            newest);
 }
 
@@ -85,29 +71,48 @@ static int choose_architecture(const nvrtc_library *nvrtc, int capability) {
     return nearest > 0 ? nearest : capability;
 }
 
-/* ---- The program ---- */
+/* ---- The programs: the student's file, and the guard's checks ---- */
 
-static int create_program(const nvrtc_library *nvrtc, const hp_compilation *job, program *made) {
+typedef struct compiler {
+    nvrtc_library nvrtc;
+    int architecture;
+    bool makes_machine_code; /* else the driver finishes the job */
+    char target[64];
+    program kernel, checks;
+} compiler;
+
+static const char *embedded(const char *name) {
+    return hp_asset_find(hp_kernel_headers, name)->bytes;
+}
+
+static int create_program(const nvrtc_library *nvrtc, const char *source, const char *path,
+                          program *made) {
     static const char *const names[] = {
         "kernels/plate.cuh", "hotplate/hotplate.h", "base/basics.h", "base/colormap.h",
-        "base/real.h", "model/colour.h", "model/grid.h", "model/lookup.h", "model/picture.h",
-        "model/rule.h", "model/tables.h",
+        "base/real.h", "model/colour.h", "model/grid.h", "model/guard.h", "model/lookup.h",
+        "model/picture.h", "model/rule.h", "model/tables.h",
         /* Those with no folder are all standard.cuh. */
         "assert.h", "cmath", "cstdint", "cstdio", "cuda.h", "cuda_runtime.h", "math.h", "stdbool.h",
         "stddef.h", "stdint.h", "stdio.h"};
     const char *headers[HP_COUNT(names)];
     for (size_t i = 0; i < HP_COUNT(names); i++) {
         const char *slash = strchr(names[i], '/');
-        headers[i] = hp_asset_find(hp_kernel_headers, slash ? slash + 1 : "standard.cuh")->bytes;
+        headers[i] = embedded(slash ? slash + 1 : "standard.cuh");
     }
+    return nvrtc->CreateProgram(made, source, path, HP_COUNT(names), headers, names);
+}
+
+static hp_status create_programs(compiler *with, const hp_compilation *job, hp_error *error) {
+    const nvrtc_library *nvrtc = &with->nvrtc;
     char *whole = NULL;
     if (asprintf(&whole, "%s\n\n#line 1 \"student_end.cuh\"\n%s", job->source,
-                 hp_asset_find(hp_kernel_headers, "student_end.cuh")->bytes) < 0)
-        return -1;
-    const int result =
-        nvrtc->CreateProgram(made, whole, job->path, HP_COUNT(names), headers, names);
+                 embedded("student_end.cuh")) < 0)
+        return hp_fail_memory(error);
+    const bool failed = create_program(nvrtc, whole, job->path, &with->kernel) ||
+                        nvrtc->AddNameExpression(with->kernel, "step") ||
+                        create_program(nvrtc, embedded("guard.cuh"), "guard.cuh", &with->checks);
     free(whole);
-    return result ? result : nvrtc->AddNameExpression(*made, "step");
+    return failed ? hp_fail_memory(error) : HP_OK;
 }
 
 /* NVRTC writes a place as "my.cu(12): ". Editors and terminals know "my.cu:12: ". */
@@ -143,57 +148,97 @@ static hp_status fail_to_compile(const hp_compilation *job, const char *log, hp_
                    job->precision == HP_F32 ? " in f32" : "", (int)strcspn(line, "\n"), line);
 }
 
-static hp_status read_image(const nvrtc_library *nvrtc, program compiled, bool machine_code,
-                            hp_kernel_image *image, hp_error *error) {
-    const char *symbol = NULL;
-    if (nvrtc->GetLoweredName(compiled, "step", &symbol) ||
-        (machine_code ? nvrtc->GetCUBINSize : nvrtc->GetPTXSize)(compiled, &image->size))
+static hp_status read_code(const nvrtc_library *nvrtc, program compiled, bool machine_code,
+                           hp_kernel_code *code, hp_error *error) {
+    if ((machine_code ? nvrtc->GetCUBINSize : nvrtc->GetPTXSize)(compiled, &code->size))
         return hp_fail(error, HP_FAILED, "NVRTC gave no code");
-    snprintf(image->symbol, sizeof image->symbol, "%s", symbol);
-    image->bytes = malloc(image->size);
-    if (!image->bytes)
+    code->bytes = malloc(code->size);
+    if (!code->bytes)
         return hp_fail_memory(error);
-    (machine_code ? nvrtc->GetCUBIN : nvrtc->GetPTX)(compiled, image->bytes);
+    (machine_code ? nvrtc->GetCUBIN : nvrtc->GetPTX)(compiled, code->bytes);
     return HP_OK;
 }
 
-static hp_status compile(const nvrtc_library *nvrtc, const hp_compilation *job, program compiled,
-                         hp_kernel_image *image, char log[HP_LOG_SIZE], hp_error *error) {
-    enum { OLDEST_DEVICE = 75 };
-    const int capability = job->capability > 0 ? job->capability : OLDEST_DEVICE;
-    const int architecture = choose_architecture(nvrtc, capability);
-    const bool machine_code = architecture == capability; /* else the driver finishes the job */
-    char target[64];
-    snprintf(target, sizeof target, "--gpu-architecture=%s_%d", machine_code ? "sm" : "compute",
-             architecture);
-    const char *const options[] = {target,
-                                   job->precision == HP_F32 ? "-DHP_REAL_BITS=32"
-                                                            : "-DHP_REAL_BITS=64",
-                                   "--fmad=false", /* the same bits as the CPU */
-                                   "--std=c++17",
-                                   "--generate-line-info",
-                                   "--device-as-default-execution-space",
-                                   "--pre-include=kernels/plate.cuh"};
-    const int result = nvrtc->CompileProgram(compiled, HP_COUNT(options), options);
-    read_log(nvrtc, compiled, log);
+static hp_status build_as_written(const compiler *with, const hp_compilation *job,
+                                  hp_kernel_image *image, char log[HP_LOG_SIZE], hp_error *error) {
+    const nvrtc_library *nvrtc = &with->nvrtc;
+    const char *const options[] = {
+        with->target, job->precision == HP_F32 ? "-DHP_REAL_BITS=32" : "-DHP_REAL_BITS=64",
+        "--fmad=false", /* the same bits as the CPU */
+        "--std=c++17", "--generate-line-info", "--device-as-default-execution-space",
+        "--pre-include=kernels/plate.cuh",
+        /* A variable that was never set, or a missing return, could differ between the builds. */
+        "--diag-error=549,940"};
+    const int result = nvrtc->CompileProgram(with->kernel, HP_COUNT(options), options);
+    read_log(nvrtc, with->kernel, log);
     if (result == NVRTC_ERROR_COMPILATION)
         return fail_to_compile(job, log, error);
-    if (result != NVRTC_SUCCESS)
+    const char *symbol = NULL;
+    if (result != NVRTC_SUCCESS || nvrtc->GetLoweredName(with->kernel, "step", &symbol))
         return hp_fail(error, HP_MISSING, "NVRTC does not work here (error %d): %s", result, log);
-    return read_image(nvrtc, compiled, machine_code, image, error);
+    snprintf(image->symbol, sizeof image->symbol, "%s", symbol);
+    return read_code(nvrtc, with->kernel, with->makes_machine_code, &image->builds[HP_AS_WRITTEN],
+                     error);
+}
+
+static hp_status write_guarded_ptx(const compiler *with, char **ptx, hp_error *error) {
+    const nvrtc_library *nvrtc = &with->nvrtc;
+    const char *const options[] = {with->target, "--std=c++17",
+                                   "--device-as-default-execution-space"};
+    if (nvrtc->CompileProgram(with->checks, HP_COUNT(options), options))
+        return hp_fail(error, HP_MISSING, "this NVRTC cannot compile the guard's checks");
+    hp_kernel_code kernel = {0};
+    hp_kernel_code checks = {0};
+    hp_status status = read_code(nvrtc, with->kernel, false, &kernel, error);
+    if (!status)
+        status = read_code(nvrtc, with->checks, false, &checks, error);
+    if (!status)
+        status = hp_guard_kernel(kernel.bytes, checks.bytes, ptx, error);
+    free(kernel.bytes);
+    free(checks.bytes);
+    return status;
+}
+
+static hp_status build_guarded(const compiler *with, const char *path, hp_kernel_code *code,
+                               hp_error *error) {
+    char *ptx = NULL;
+    hp_status status = write_guarded_ptx(with, &ptx, error);
+    if (!status && !with->makes_machine_code) {
+        *code = (hp_kernel_code){ptx, strlen(ptx) + 1};
+        return HP_OK;
+    }
+    if (!status)
+        status = hp_assemble(ptx, with->nvrtc.major, with->architecture, code, error);
+    if (status == HP_BAD_INPUT)
+        hp_error_prefix(error, "%s cannot be guarded: ", path);
+    free(ptx);
+    return status;
 }
 
 hp_status hp_compile_kernel(const hp_compilation *job, hp_kernel_image *image,
                             char log[HP_LOG_SIZE], hp_error *error) {
+    enum { OLDEST_DEVICE = 75 };
     *image = (hp_kernel_image){0};
     log[0] = '\0';
-    nvrtc_library nvrtc;
-    HP_TRY(open_nvrtc(job->driver_version, &nvrtc, error));
-    program compiled = NULL;
-    const hp_status status = create_program(&nvrtc, job, &compiled) == NVRTC_SUCCESS
-                                 ? compile(&nvrtc, job, compiled, image, log, error)
-                                 : hp_fail_memory(error);
-    if (compiled)
-        nvrtc.DestroyProgram(&compiled);
+    compiler with = {0};
+    HP_TRY(open_nvrtc(job->driver_version, &with.nvrtc, error));
+    const int capability = job->capability > 0 ? job->capability : OLDEST_DEVICE;
+    with.architecture = choose_architecture(&with.nvrtc, capability);
+    with.makes_machine_code = with.architecture == capability;
+    snprintf(with.target, sizeof with.target, "--gpu-architecture=%s_%d",
+             with.makes_machine_code ? "sm" : "compute", with.architecture);
+
+    hp_status status = create_programs(&with, job, error);
+    if (!status)
+        status = build_as_written(&with, job, image, log, error);
+    if (!status)
+        status = build_guarded(&with, job->path, &image->builds[HP_GUARDED], error);
+    with.nvrtc.DestroyProgram(&with.kernel);
+    with.nvrtc.DestroyProgram(&with.checks);
     return status;
+}
+
+void hp_kernel_image_release(hp_kernel_image *image) {
+    for (int build = 0; build < HP_BUILDS; build++)
+        free(image->builds[build].bytes);
 }

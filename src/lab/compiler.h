@@ -15,6 +15,7 @@ typedef struct hp_compilation {
 } hp_compilation;
 
 /* HP_BAD_INPUT, with the first error, if it does not compile; HP_MISSING without NVRTC. `log` gets
- * all that the compiler said. Free the image's bytes with free(). */
+ * all that the compiler said. The image needs releasing even after a failure. */
 hp_status hp_compile_kernel(const hp_compilation *job, hp_kernel_image *image,
                             char log[HP_LOG_SIZE], hp_error *error);
+void hp_kernel_image_release(hp_kernel_image *image);

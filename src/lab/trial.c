@@ -76,7 +76,7 @@ hp_status hp_trial_start(const char *path, int device, hp_size plate, hp_kernel_
     *trial = calloc(1, sizeof **trial);
     if (!*trial)
         return hp_fail_memory(error);
-    (*trial)->setup.file = path;
+    (*trial)->setup = (hp_kernel_setup){.file = path, .mishap = &(*trial)->mishap};
     const int memory = memfd_create(HP_TRIAL_PROGRAM, MFD_CLOEXEC);
     const hp_status status = start(*trial, memory, device, plate, error);
     if (memory >= 0)
@@ -102,8 +102,8 @@ static void explain_death(hp_kernel_trial *trial, int how) {
     } else if (timed_out) {
         report->verdict = HP_TRIAL_TIMED_OUT;
         hp_error_set(&report->problem, HP_FAILED,
-                     "%s did not end within %d s on %s; look for an endless loop, or a barrier "
-                     "that some threads never reach",
+                     "%s did not end within %d s on %s; look for a barrier or a shuffle that "
+                     "some threads never reach",
                      path, HP_SECONDS_A_PLATE, plate);
     } else {
         report->verdict = HP_TRIAL_CRASHED;
@@ -123,7 +123,8 @@ bool hp_trial_is_over(hp_kernel_trial *trial, bool wait) {
         explain_death(trial, how);
     for (size_t i = 0; i < HP_COUNT(trial->setup.images); i++) {
         trial->setup.images[i] = trial->record->images[i];
-        trial->setup.images[i].bytes = trial->record->code[i];
+        for (int build = 0; build < HP_BUILDS; build++)
+            trial->setup.images[i].builds[build].bytes = trial->record->code[i][build];
     }
     return true;
 }

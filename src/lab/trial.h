@@ -1,5 +1,5 @@
-/* A student's kernel is compiled and first run in a child process. A kernel that crashes spoils
- * CUDA for the rest of its process, and one that never ends cannot be stopped from within it.
+/* A student's kernel is compiled and first run in a child process. Should a crash get past the
+ * guard (guard.h), it spoils CUDA for that process alone, and a deadlock can be ended by a signal.
  *
  *     parent: reads the file --> shared memory --> child: compiles it, and checks it on the suite
  *     parent: loads the code <-- shared memory <--'
@@ -32,6 +32,7 @@ typedef struct hp_kernel_trial {
     hp_trial_report report;
     const char *source;
     hp_kernel_setup setup; /* to start simulations with, if the kernel can run */
+    hp_mishap mishap;      /* in one of those */
 
     pid_t child;
     struct hp_trial_record *record;

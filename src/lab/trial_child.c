@@ -26,11 +26,14 @@ static hp_status compile(hp_trial_record *record, hp_kernel_setup *setup, hp_err
                                     .driver_version = device.driver_version};
         hp_kernel_image *image = &setup->images[job.precision];
         HP_TRY(hp_compile_kernel(&job, image, record->report.log, error));
-        if (image->size > HP_MOST_IMAGE)
-            return hp_fail(error, HP_BAD_INPUT, "%s compiles to over %d MiB", record->path,
-                           HP_MOST_IMAGE >> 20);
         record->images[job.precision] = *image;
-        memcpy(record->code[job.precision], image->bytes, image->size);
+        for (int build = 0; build < HP_BUILDS; build++) {
+            const hp_kernel_code code = image->builds[build];
+            if (code.size > HP_MOST_IMAGE)
+                return hp_fail(error, HP_BAD_INPUT, "%s compiles to over %d MiB", record->path,
+                               HP_MOST_IMAGE >> 20);
+            memcpy(record->code[job.precision][build], code.bytes, code.size);
+        }
     }
     return HP_OK;
 }
@@ -79,12 +82,15 @@ static hp_status try_size(hp_trial_record *record, const hp_sim_options *options
     hp_scene *scene = NULL;
     hp_sim *sim = NULL;
     hp_status status = HP_OK;
+    hp_error refusal;
     alarm(HP_SECONDS_TO_COMPILE);
-    if (!hp_scene_parse("cells: 1", &in_precision, &scene, NULL) &&
-        !hp_sim_create(scene, options, &sim, NULL)) {
+    if (!hp_scene_parse("cells: 1", &in_precision, &scene, &refusal) &&
+        !hp_sim_create(scene, options, &sim, &refusal)) {
         begin_plate(record, "a plate like the window's", scene);
         status = hp_sim_step(sim, STEPS_PER_FRAME, error);
         status = status ? status : hp_sim_wait(sim, error);
+    } else if (options->setup->mishap->kind != HP_NO_MISHAP) {
+        status = hp_fail(error, HP_FAILED, "%s", refusal.message);
     }
     hp_sim_destroy(sim);
     hp_scene_destroy(scene);
@@ -109,6 +115,8 @@ static hp_trial_verdict judge(hp_trial_record *record, hp_kernel_setup *setup) {
     if (compile(record, setup, problem))
         return problem->status == HP_BAD_INPUT ? HP_TRIAL_NOT_COMPILED : HP_TRIAL_NOT_RUN;
     if (hp_cuda_try(record->device, problem) || run(record, setup, problem)) {
+        if (setup->mishap->kind != HP_NO_MISHAP)
+            return setup->mishap->kind == HP_ENDLESS ? HP_TRIAL_TIMED_OUT : HP_TRIAL_CRASHED;
         if (problem->status == HP_FAILED) {
             hp_error_prefix(problem, "%s crashed on %s: ", record->path, record->running);
             return HP_TRIAL_CRASHED;
@@ -127,9 +135,9 @@ int hp_trial_main(void) {
         mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0);
     if (record == MAP_FAILED)
         return HP_FAILED;
-    hp_kernel_setup setup = {.file = record->path};
+    hp_kernel_setup setup = {.file = record->path, .mishap = &(hp_mishap){0}};
     record->report.verdict = judge(record, &setup);
     for (size_t i = 0; i < HP_COUNT(setup.images); i++)
-        free(setup.images[i].bytes);
+        hp_kernel_image_release(&setup.images[i]);
     return HP_OK;
 }

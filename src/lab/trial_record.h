@@ -23,5 +23,5 @@ typedef struct hp_trial_record {
     char running[128]; /* the plate that the kernel is on; empty until it has compiled */
     hp_trial_report report;
     hp_kernel_image images[2]; /* whose bytes are below */
-    _Alignas(64) char code[2][HP_MOST_IMAGE];
+    _Alignas(64) char code[2][HP_BUILDS][HP_MOST_IMAGE];
 } hp_trial_record;

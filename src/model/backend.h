@@ -58,6 +58,9 @@ typedef struct hp_backend {
     hp_status (*scatter)(void *state, const ptrdiff_t *indices, const void *values, size_t count,
                          hp_error *error);
 
+    /* Follows the first loading of the field, and fails if a student's kernel cannot be trusted
+     * with it. NULL for a back end that runs none. */
+    hp_status (*rehearse)(void *state, const hp_kernel_setup *setup, hp_error *error);
     /* `drive` has a row for each of `steps`, which may be 0. `picture` may be NULL. */
     hp_status (*step)(void *state, int steps, const void *drive, const hp_picture *picture,
                       hp_error *error);

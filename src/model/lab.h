@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/grid.h"
+#include "model/guard.h"
 
 enum { HP_WARP_SIZE = 32, HP_MOST_THREADS = 1024, HP_BINS = 64 };
 
@@ -11,10 +12,16 @@ typedef struct hp_size {
 
 #define HP_DEFAULT_BLOCK ((hp_size){HP_WARP_SIZE, 8})
 
-/* A student's kernel, compiled for one precision (cuda/compiler.h). */
-typedef struct hp_kernel_image {
+typedef struct hp_kernel_code {
     void *bytes; /* machine code, or PTX */
     size_t size;
+} hp_kernel_code;
+
+enum { HP_AS_WRITTEN, HP_GUARDED, HP_BUILDS };
+
+/* A student's kernel, compiled for one precision (lab/compiler.h). */
+typedef struct hp_kernel_image {
+    hp_kernel_code builds[HP_BUILDS];
     char symbol[256];
 } hp_kernel_image;
 
@@ -27,6 +34,7 @@ typedef struct hp_kernel_setup {
     /* A student's kernel, which runs if the options' kernel is `file`; by hp_precision. */
     const char *file;
     hp_kernel_image images[2];
+    hp_mishap *mishap; /* is set if a guard stops it */
 } hp_kernel_setup;
 
 /* In cells: what a block steps, what a warp steps, and how far around them they read. */

@@ -5,15 +5,22 @@
 #include <math.h>
 #include <stdlib.h>
 
+static hp_status start_engine(hp_sim *sim, hp_precision precision, const hp_sim_options *options,
+                              const hp_row_source *field, hp_error *error) {
+    HP_TRY(hp_engine_create(sim, precision, options, &sim->engine, error));
+    HP_TRY(hp_sim_join_peers(sim, error));
+    HP_TRY(hp_sim_impose_ring(sim, error));
+    HP_TRY(hp_sim_load(sim, field, error));
+    const hp_backend *backend = sim->engine->backend;
+    return backend->rehearse ? backend->rehearse(sim->engine->state, options->setup, error) : HP_OK;
+}
+
 static hp_status start(hp_sim *sim, const hp_sim_desc *desc, const hp_sim_options *options,
                        hp_error *error) {
     HP_TRY(hp_sim_choose_step(sim, error));
     if (isinf(sim->limits.automatic))
         return hp_fail(error, HP_BAD_INPUT, "every cell is cut out, so there is nothing to heat");
-    HP_TRY(hp_engine_create(sim, desc->precision, options, &sim->engine, error));
-    HP_TRY(hp_sim_join_peers(sim, error));
-    HP_TRY(hp_sim_impose_ring(sim, error));
-    return hp_sim_load(sim, &desc->initial, error);
+    return start_engine(sim, desc->precision, options, &desc->initial, error);
 }
 
 hp_status hp_sim_start(const hp_sim_desc *desc, const hp_sim_options *options, hp_sim **sim,
@@ -66,10 +73,7 @@ static hp_status copy_engine(hp_sim *sim, hp_engine *source, const hp_sim_option
                              hp_precision precision, hp_error *error) {
     sim->engine = NULL;
     HP_TRY(hp_sim_check_memory(&sim->model->grid, precision, options, error));
-    HP_TRY(hp_engine_create(sim, precision, options, &sim->engine, error));
-    HP_TRY(hp_sim_join_peers(sim, error));
-    HP_TRY(hp_sim_impose_ring(sim, error));
-    return hp_sim_load(sim, &(hp_row_source){read_engine, source}, error);
+    return start_engine(sim, precision, options, &(hp_row_source){read_engine, source}, error);
 }
 
 hp_status hp_sim_reconfigure(hp_sim *sim, const hp_sim_options *options, hp_precision precision,

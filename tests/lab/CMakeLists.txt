@@ -1,2 +1,3 @@
+hotplate_test(guard SOURCES test_guard.c LIBRARIES hotplate_lab)
 hotplate_python_test(student test_student.py GPU)
 hotplate_python_test(gpu_tab test_tab.py GPU)

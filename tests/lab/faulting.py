@@ -1,4 +1,4 @@
-"""Tests that crash a kernel, or never end one, can break OpenGL: see docs/lab.md."""
+"""A test that gets a crash past the guard can break OpenGL: see docs/lab.md."""
 
 import os
 import unittest

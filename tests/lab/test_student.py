@@ -7,15 +7,18 @@ from xml.etree import ElementTree
 from check.checking import NO_CUDA
 from cli import harness
 from lab.faulting import may_fault
+from lab.kernels import (
+    BLUNDERS,
+    EDGE_TEST,
+    EXAMPLES,
+    FANCY,
+    SLIPS,
+    STARTER,
+    line_of,
+    starter_with,
+)
 
-EXAMPLES = harness.TESTS.parent / "examples" / "kernels"
-STARTER = (EXAMPLES / "starter.cu").read_text()
-LAST_LINE = "    to[i] = plate.next("
 PLATE = ["suite/mixed", "--precision", "f32"]
-
-
-def starter_with(statement):
-    return STARTER.replace(LAST_LINE, statement + "\n" + LAST_LINE)
 
 
 class StudentTest(harness.ProgramTest):
@@ -24,7 +27,7 @@ class StudentTest(harness.ProgramTest):
         process = self.start("check", "--kernel", "my.cu", "--json", *arguments, **popen)
         stdout, stderr = process.communicate(timeout=harness.PATIENCE)
         report = json.loads(stdout)
-        if "needs NVRTC" in report.get("error", ""):
+        if "comes with the CUDA toolkit" in report.get("error", ""):
             self.skipTest(report["error"])
         self.assertEqual(process.returncode, status, stdout + stderr)
         self.assertEqual(report["passed"], status == 0)
@@ -48,6 +51,21 @@ class Compiling(StudentTest):
         self.assertGreaterEqual(len(examples), 2)
         for example in examples:
             self.assert_compiles(example.read_text())
+
+    def test_kernels_of_every_sort_can_be_guarded(self):
+        mistakes = [f"if (y == {n}) {{ {line} }}" for n, (line, _) in enumerate(SLIPS + BLUNDERS)]
+        for source in (*FANCY.values(), starter_with("\n".join(mistakes))):
+            self.assert_compiles(source)
+
+    def test_what_cannot_be_guarded_is_refused(self):
+        recursive = "__device__ int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }"
+        for statement, before, saying in (
+            ("kept(f(x));", recursive, "calls itself"),
+            ("*(real **)to = (real *)malloc(x);", "", "allocates memory"),
+            ("int j; kept(from[j]);", "", "used before its value is set"),
+            ("kept(f());", "__device__ int f() {}", "missing return"),
+        ):
+            self.assertIn(saying, self.refusal(starter_with(statement, before)))
 
     def test_a_file_from_another_editor_with_includes_compiles(self):
         self.write("helper.cuh", "__device__ int twice(int n) { return 2 * n; }")
@@ -110,23 +128,43 @@ class Running(StudentTest):
             }"""
         self.grade(source, *PLATE, status=0)
 
-    @may_fault
-    def test_a_crash_is_a_wrong_answer(self):
-        report = self.grade(starter_with("to[-(1L << 40)] = 0;"), status=1)
-        self.assertEqual(report["trial"]["verdict"], "crashed")
-        self.assert_refused("run", "--kernel", "my.cu", saying="my.cu crashed", status=4)
+    def assert_stopped(self, statement, saying):
+        source = starter_with(statement)
+        report = self.grade(source, status=1)
+        self.assertIn(f"line {line_of(statement, source)} {saying}", report["error"])
+        return report["trial"]["verdict"]
 
-    @may_fault
-    def test_so_is_a_crash_that_the_trial_missed(self):
-        source = starter_with("if (plate.width == 77) __trap();")
+    def test_the_guard_names_the_line_of_a_slip(self):
+        for statement, saying in SLIPS:
+            with self.subTest(statement):
+                self.assertEqual(self.assert_stopped(statement, saying), "crashed")
+
+    def test_the_guard_stops_a_kernel_before_it_faults(self):
+        self.assert_stopped(*SLIPS[0])  # or it would not be safe to go on
+        verdicts = [self.assert_stopped(*blunder) for blunder in BLUNDERS]
+        self.assertEqual(verdicts, ["crashed"] * (len(BLUNDERS) - 1) + ["timed-out"])
+        report = self.grade(STARTER.replace(EDGE_TEST, "if (false)"), status=1)
+        self.assertEqual(report["trial"]["verdict"], "crashed")
+        self.assert_refused("run", "--kernel", "my.cu", saying="my.cu was stopped", status=4)
+
+    def test_the_guard_lets_sound_kernels_through(self):
+        for name, source in FANCY.items():
+            with self.subTest(name):
+                self.grade(source, *PLATE, status=0)
+
+    def test_the_guard_tries_each_new_plate(self):
+        source = starter_with("if (plate.width == 77) " + SLIPS[0][0])
         report = self.grade(source, "plain", "--cells", 77, status=1)
         self.assertEqual(report["trial"]["verdict"], "right")
-        self.assertIn("my.cu crashed", report["error"])
+        self.assertRegex(report["error"], "my.cu was stopped: .* plate of 77 x 77")
 
     @may_fault
-    def test_so_is_a_kernel_that_never_ends(self):
-        report = self.grade(starter_with("while (clock64() > 0) {}"), status=1)
-        self.assertEqual(report["trial"]["verdict"], "timed-out")
+    def test_a_crash_that_gets_past_the_guard_is_a_wrong_answer(self):
+        late = "static __device__ int steps; if (i == 0 && ++steps == {}) __trap();"
+        for step, verdict in (2, "crashed"), (20, "right"):
+            report = self.grade(starter_with(late.format(step)), status=1)
+            self.assertEqual(report["trial"]["verdict"], verdict)
+            self.assertIn("my.cu crashed", report["error"])
 
 
 if __name__ == "__main__":

@@ -5,10 +5,9 @@ from unittest import mock
 
 import numpy as np
 from cli import harness
-from lab.faulting import may_fault
+from lab.kernels import BLUNDERS, SLIPS, STARTER, starter_with
 from window.desktop import Window, WindowTest
 
-STARTER = (harness.TESTS.parent / "examples" / "kernels" / "starter.cu").read_text()
 SCENE = ["heatsink", "--cells", 96, "--precision", "f64", "--steps-per-frame", 3]
 CHOICES = {"cuda": (53, 186), "cpu": (136, 186), "f32": (219, 186), "f64": (302, 186)}
 FRAME_PAGE, COPY = (220, 221), (260, 257)
@@ -105,12 +104,27 @@ class Tab(WindowTest):
         self.assert_as_if_nothing_was_switched(window)
 
     @needs_gpu
-    @may_fault
-    def test_the_window_outlives_a_kernel_that_crashes(self):
-        window = self.open("--kernel", self.write("my.cu", STARTER))
-        self.write("my.cu", STARTER.replace("from[i + 1]", "from[i + (1L << 40)]"))
-        window.hear("my.cu crashed")
+    def test_the_window_outlives_kernels_that_would_crash_or_never_end(self):
+        window = self.open("--kernel", self.write("my.cu", STARTER), "--present", "interop")
+        for statement, saying in SLIPS[2], BLUNDERS[0], BLUNDERS[-1]:
+            self.write("my.cu", starter_with(statement))
+            window.hear(saying)
+        self.write("my.cu", STARTER)
+        window.hear("my.cu is right")
+        window.press("v")
+        window.hear("my.cu agrees with the CPU")
+        self.assertGreater(window.screenshot()[:, 400:].std(), 10)
         self.assert_as_if_nothing_was_switched(window)
+
+    @needs_gpu
+    def test_a_scene_on_which_the_kernel_would_crash_does_not_open(self):
+        source = starter_with("if (plate.width == 77) " + SLIPS[0][0])
+        self.scene = [self.write("scene.yaml", "cells: 50\ninitial: 900 * x")]
+        window = self.open("--kernel", self.write("my.cu", source))
+        self.write("scene.yaml", "cells: 77")
+        window.hear("my.cu was stopped")
+        self.assertEqual(window.field().shape, (50, 50))
+        window.quit()
 
 
 if __name__ == "__main__":

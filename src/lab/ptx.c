@@ -1,0 +1,162 @@
+#include "lab/ptx.h"
+
+#include "base/basics.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+
+static hp_span between(const char *start, const char *end) {
+    return (hp_span){start, (int)(end - start)};
+}
+
+static const char *end_of(hp_span span) {
+    return span.start + span.length;
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Comments count as blanks. */
+static const char *skip_blanks(const char *at) {
+    for (;;) {
+        at += strspn(at, BLANKS);
+        const char *end = starts_with(at, "/*") ? strstr(at, "*/") : NULL;
+        if (end)
+            at = end + 2;
+        else if (starts_with(at, "//"))
+            at += strcspn(at, "\n");
+        else
+            return at;
+    }
+}
+
+/* A name, a number or an opcode. */
+static hp_span word_at(const char *at) {
+    at = skip_blanks(at);
+    return between(at, at + strcspn(at, BLANKS ",;+=()[]{}"));
+}
+
+static const char *end_of_statement(const char *at) {
+    static const char *const one_line[] = {".version", ".target", ".address_size", ".loc", ".file"};
+    if (*at == '{' || *at == '}')
+        return at + 1;
+    const hp_span word = word_at(at);
+    for (size_t i = 0; i < HP_COUNT(one_line); i++)
+        if (hp_span_is(word, one_line[i]))
+            return at + strcspn(at, "\n");
+    const char *colon = memchr(at, ':', (size_t)word.length);
+    if (colon && colon[1] != ':')
+        return colon + 1;
+
+    const char *end = at + strcspn(at, hp_span_is(word, ".section") ? "}" : ";={");
+    if (*end == '{' && *at == '.') /* a function's heading */
+        return end;
+    if (*end != '}')
+        end += strcspn(end, ";");
+    return *end ? end + 1 : end;
+}
+
+bool hp_ptx_next(const char **text, hp_ptx_statement *statement) {
+    const char *start = skip_blanks(*text);
+    const char *end = *text = end_of_statement(start);
+    statement->whole = between(start, end);
+    statement->predicate = *start == '@' ? word_at(start) : between(start, start);
+    statement->opcode = word_at(end_of(statement->predicate));
+    if (end_of(statement->opcode) > end) /* a label, with no blank after it */
+        statement->opcode = statement->whole;
+    statement->operands = between(end_of(statement->opcode), end);
+    return end > start;
+}
+
+bool hp_span_is(hp_span span, const char *text) {
+    return (size_t)span.length == strlen(text) && starts_with(span.start, text);
+}
+
+static bool is_in_name(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_' || letter == '$' || letter == '%';
+}
+
+bool hp_ptx_has(hp_span span, const char *word) {
+    for (const char *at = span.start; at < end_of(span); at++) {
+        const char *start = at;
+        while (at < end_of(span) && is_in_name(*at))
+            at++;
+        if (hp_span_is(between(start, at), word))
+            return true;
+    }
+    return false;
+}
+
+const char *hp_ptx_space(hp_span span) {
+    static const char *const spaces[] = {"param", "global", "shared", "local", "const"};
+    for (size_t i = 0; i < HP_COUNT(spaces); i++)
+        if (hp_ptx_has(span, spaces[i]))
+            return spaces[i];
+    return NULL;
+}
+
+size_t hp_ptx_bytes(hp_span span) {
+    size_t count = 1;
+    size_t bits = 0;
+    for (const char *at = span.start; at < end_of(span); at++) {
+        if (*at != '.')
+            continue;
+        const char *digits = at + 1 + strspn(at + 1, "bfsuv");
+        if (digits == at + 1 || !isdigit((unsigned char)*digits))
+            continue;
+        char *rest = NULL;
+        *(at[1] == 'v' ? &count : &bits) = strtoul(digits, &rest, 10);
+        if (starts_with(rest, "x2"))
+            bits *= 2;
+    }
+    return count * bits / 8;
+}
+
+bool hp_ptx_read_address(const hp_ptx_statement *statement, hp_ptx_address *address) {
+    const char *bracket =
+        memchr(statement->operands.start, '[', (size_t)statement->operands.length);
+    if (!bracket)
+        return false;
+    address->base = word_at(bracket + 1);
+    const char *rest = skip_blanks(end_of(address->base));
+    address->offset = *rest == '+' ? strtol(rest + 1, NULL, 0) : 0;
+    return true;
+}
+
+bool hp_ptx_read_variable(const hp_ptx_statement *statement, hp_ptx_variable *variable) {
+    const char *start = statement->whole.start;
+    if (*start != '.' || end_of(statement->whole)[-1] != ';')
+        return false;
+    const char *end = start + strcspn(start, "[=;");
+    const char *name = end;
+    while (name > start && !is_in_name(name[-1]))
+        name--;
+    while (name > start && is_in_name(name[-1]))
+        name--;
+
+    const hp_span type = between(start, name);
+    *variable = (hp_ptx_variable){hp_ptx_space(type), word_at(name), hp_ptx_bytes(type)};
+    for (char *after = NULL; *end == '['; end = after + 1)
+        variable->bytes *= strtoul(end + 1, &after, 0);
+    return variable->space && strcmp(variable->space, "param") != 0;
+}
+
+bool hp_ptx_read_callee(const hp_ptx_statement *statement, hp_span *callee) {
+    if (!hp_ptx_has(statement->opcode, "call"))
+        return false;
+    const char *at = skip_blanks(statement->operands.start);
+    if (*at == '(') /* where the result goes */
+        at += strcspn(at, ",") + 1;
+    *callee = word_at(at);
+    return true;
+}
+
+hp_span hp_ptx_last_operand(const hp_ptx_statement *statement) {
+    const hp_span operands = statement->operands;
+    const char *comma = memrchr(operands.start, ',', (size_t)operands.length);
+    return word_at(comma ? comma + 1 : operands.start);
+}

@@ -1,0 +1,52 @@
+/* Reading PTX, the assembly language that NVRTC writes. A statement looks like this:
+ *
+ *     @%p1   ld.global.v2.f32   {%f1, %f2}, [%rd5+16];
+ *     ^ predicate   ^ opcode    ^ operands
+ *
+ * A directive, such as ".shared .align 4 .b8 tile[136];", has its first word as its opcode. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A piece of the text. Print it with "%.*s" and HP_SPAN. */
+typedef struct hp_span {
+    const char *start;
+    int length;
+} hp_span;
+
+#define HP_SPAN(span) (span).length, (span).start
+
+typedef struct hp_ptx_statement {
+    hp_span whole, predicate, opcode, operands;
+} hp_ptx_statement;
+
+/* Reads the statement at `*text`, and moves past it; false at the end. A label, a brace around a
+ * block, and a function's heading are statements too. */
+bool hp_ptx_next(const char **text, hp_ptx_statement *statement);
+
+bool hp_span_is(hp_span span, const char *text);
+/* Whether `word` is among those that dots or spaces set apart, as "global" is in the example. */
+bool hp_ptx_has(hp_span span, const char *word);
+/* "global", "shared", "local", "const" or "param"; NULL for a generic address. */
+const char *hp_ptx_space(hp_span span);
+/* The size of the type that `span` names: 8 in the example. */
+size_t hp_ptx_bytes(hp_span span);
+
+typedef struct hp_ptx_address {
+    hp_span base; /* a register or a variable */
+    long offset;
+} hp_ptx_address;
+
+typedef struct hp_ptx_variable {
+    const char *space;
+    hp_span name;
+    size_t bytes;
+} hp_ptx_variable;
+
+/* Each is false for a statement of another sort. */
+bool hp_ptx_read_address(const hp_ptx_statement *statement, hp_ptx_address *address);
+bool hp_ptx_read_variable(const hp_ptx_statement *statement, hp_ptx_variable *variable);
+bool hp_ptx_read_callee(const hp_ptx_statement *statement, hp_span *callee);
+
+hp_span hp_ptx_last_operand(const hp_ptx_statement *statement);

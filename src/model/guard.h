@@ -1,0 +1,40 @@
+/* What the host and a guarded kernel tell each other. lab/guard.h says what such a kernel is. */
+#pragma once
+
+#include "base/basics.h"
+
+typedef enum hp_mishap_kind {
+    HP_NO_MISHAP,
+    HP_OUTSIDE_PLATE, /* or outside any other array in global or constant memory */
+    HP_OUTSIDE_SHARED,
+    HP_OUTSIDE_LOCAL,
+    HP_MISALIGNED,
+    HP_NOT_IN_MASK,
+    HP_TRAPPED,
+    HP_ASSERTED,
+    HP_ENDLESS,
+    HP_TOO_MANY_ARRAYS,
+} hp_mishap_kind;
+
+/* Why a guard stopped a thread, and where. */
+typedef struct hp_mishap {
+    int kind; /* an hp_mishap_kind, in a type that atomics take */
+    int line, writes;
+    int thread[2], block[2];
+} hp_mishap;
+
+typedef struct hp_range {
+    unsigned long long start, bytes;
+} hp_range;
+
+enum { HP_GUARD_TABLES = 9, HP_GUARD_ARRAYS = 256, HP_GUARD_SECONDS = 2 };
+
+typedef struct hp_guard_state {
+    /* From the host. Tables may only be read. */
+    hp_range field, tables[HP_GUARD_TABLES];
+
+    /* From the kernel. */
+    hp_range arrays[HP_GUARD_ARRAYS]; /* those that it declares */
+    unsigned long long deadline;      /* nanoseconds */
+    hp_mishap mishap;                 /* the first */
+} hp_guard_state;
