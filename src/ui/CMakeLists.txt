@@ -8,7 +8,6 @@ add_library(hotplate_ui STATIC
   captions.c
   cards.c
   charts.c
-  guard.c
   gui.cpp
   gui_displays.cpp
   input.c
@@ -25,6 +24,7 @@ add_library(hotplate_ui STATIC
   pace.c
   panel.c
   save.c
+  stability.c
   stage.c
   tab_gpu.c
   tab_measure.c

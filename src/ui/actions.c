@@ -16,13 +16,13 @@ bool hp_act_edit(hp_viewer *viewer, const hp_edit *edit) {
     viewer->in_gesture = viewer->changed = true;
     if (edit->type == HP_EDIT_TEMPERATURE || edit->type == HP_EDIT_HELD ||
         edit->type == HP_EDIT_CONVECTION || edit->type == HP_EDIT_EDGE)
-        hp_guard_allow(&viewer->guard, edit->value);
+        hp_stability_allow(&viewer->stability, edit->value);
     hp_error error;
     return hp_succeeded(viewer, hp_history_edit(viewer->history, edit, &error), &error);
 }
 
 void hp_act_play(hp_viewer *viewer) {
-    if (viewer->guard.tripped)
+    if (viewer->stability.tripped)
         hp_act_recover(viewer);
     else
         viewer->playing = !viewer->playing;
@@ -42,7 +42,7 @@ hp_status hp_measure_now(hp_viewer *viewer, bool totals, hp_error *error) {
 /* ---- Going back ---- */
 
 static void after_going_back(hp_viewer *viewer) {
-    hp_guard_stand_down(viewer);
+    hp_stability_stand_down(viewer);
     hp_pace_forget(&viewer->pace);
     viewer->changed = true;
     viewer->drag.kind = HP_DRAG_NONE;

@@ -23,7 +23,7 @@ static void draw_header(const hp_viewer *viewer) {
                         hp_label_time(hp_sim_describe(hp_viewer_sim(viewer)).time).text);
     draw_ends(viewer->areas.header, HP_FONT_LARGE,
               scene->title[0] ? scene->title : viewer->source.stem, HP_COLOUR_TEXT, clock.text,
-              viewer->guard.armed ? HP_COLOUR_BAD : HP_COLOUR_ACCENT);
+              viewer->stability.armed ? HP_COLOUR_BAD : HP_COLOUR_ACCENT);
 }
 
 /* ---- The colour bar ---- */
@@ -46,6 +46,24 @@ static float bar_level(const hp_viewer *viewer, hp_rect bar, double celsius) {
     return bar.y + bar.height * (float)(1 - fmin(fmax(share, 0), 1));
 }
 
+/* An end of the bar is pointed if the plate has temperatures beyond it. */
+static void draw_pointed_ends(const hp_viewer *viewer, hp_rect bar) {
+    const hp_colouring *colouring = &viewer->look.colouring;
+    const hp_totals *totals = &viewer->instruments.totals;
+    const double slack = 0.01 * hp_viewer_span(viewer);
+    const float reach = 0.5F * viewer->areas.em;
+    if (viewer->look.automatic_range || totals->solid_cells == 0)
+        return;
+    if (totals->max > colouring->high + slack)
+        hp_draw_triangle(
+            hp_rect_point(bar, 0, 0), hp_xy_move(hp_rect_point(bar, 0.5F, 0), 0, -reach),
+            hp_rect_point(bar, 1, 0), colouring->colormap->palette[HP_PALETTE_SIZE - 1]);
+    if (totals->min < colouring->low - slack) /* the coldest colour may be as dark as the stage */
+        hp_draw_triangle(hp_rect_point(bar, 1, 1),
+                         hp_xy_move(hp_rect_point(bar, 0.5F, 1), 0, reach),
+                         hp_rect_point(bar, 0, 1), HP_COLOUR_MUTED);
+}
+
 static void draw_colour_bar(const hp_viewer *viewer) {
     const hp_colouring *colouring = &viewer->look.colouring;
     const float em = viewer->areas.em;
@@ -59,6 +77,7 @@ static void draw_colour_bar(const hp_viewer *viewer) {
     for (int i = 0; i < HP_PALETTE_SIZE; i++)
         hp_draw_box((hp_rect){bar.x, bar.y + bar.height - (i + 1) * band, bar.width, band},
                     colouring->colormap->palette[i], 0);
+    draw_pointed_ends(viewer, bar);
 
     const float right = bar.x + bar.width;
     const hp_ticks ticks = hp_ticks_between(colouring->low, colouring->high, bar.height / (2 * em));
@@ -105,7 +124,7 @@ static hp_label describe_plate(const hp_viewer *viewer) {
     if (viewer->look.isotherms)
         text = hp_label_format("%s  ·  isotherms every %s K", text.text,
                                hp_label_tick(step, step).text);
-    if (viewer->look.arrows && !viewer->look.surface && !viewer->guard.tripped &&
+    if (viewer->look.arrows && !viewer->look.surface && !viewer->stability.tripped &&
         viewer->full_arrow > 0)
         text = hp_label_format("%s  ·  a full arrow is %s", text.text,
                                hp_label_quantity(viewer->full_arrow, "W/m²").text);

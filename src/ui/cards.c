@@ -51,7 +51,7 @@ static void show_instability(hp_viewer *viewer) {
     const double dt = hp_sim_get_clock(hp_viewer_sim(viewer)).dt;
     /* Near the plate's lower edge the checkerboard cannot be centred, and must not be covered. */
     const bool lies_low =
-        viewer->guard.worst.y < viewer->camera.centre.y - viewer->camera.cell_size;
+        viewer->stability.worst.y < viewer->camera.centre.y - viewer->camera.cell_size;
     begin_card(viewer, "instability", lies_low ? 0 : 1, HP_COLOUR_BAD);
     if (ratio > 1) {
         hp_gui_text(HP_FONT_LARGE, HP_COLOUR_BAD, "The time step is too long");
@@ -89,7 +89,7 @@ static void show_help(const hp_viewer *viewer) {
 void hp_cards_show(hp_viewer *viewer) {
     if (viewer->problem.message[0])
         show_problem(viewer);
-    if (viewer->guard.tripped)
+    if (viewer->stability.tripped)
         show_instability(viewer);
     if (viewer->look.help)
         show_help(viewer);

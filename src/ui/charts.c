@@ -170,6 +170,8 @@ typedef void chart_function(const hp_viewer *viewer, hp_rect area);
 
 static int choose_charts(const hp_viewer *viewer, chart_function *charts[3]) {
     int count = 0;
+    if (viewer->stability.tripped) /* the explanation needs their room */
+        return 0;
     if (viewer->instruments.probe_count > 0)
         charts[count++] = draw_probes;
     if (viewer->instruments.profile.shown)

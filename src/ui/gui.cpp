@@ -216,8 +216,14 @@ void hp_gui_end(void) {
     ImGui::End();
 }
 
+/* It reaches into the panel's margins and pads itself, which keeps a scroll bar off the text. */
 void hp_gui_begin_page(const char *id) {
-    ImGui::BeginChild(id, {0, 0}, false, ImGuiWindowFlags_NoNav);
+    const float padding = std::floor(ImGui::GetStyle().WindowPadding.x / 2);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() - padding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {padding, 0});
+    ImGui::BeginChild(id, {ImGui::GetContentRegionAvail().x + padding, 0}, false,
+                      ImGuiWindowFlags_NoNav | ImGuiWindowFlags_AlwaysUseWindowPadding);
+    ImGui::PopStyleVar();
 }
 
 void hp_gui_end_page(void) {
@@ -405,6 +411,10 @@ void hp_draw_circle(hp_xy centre, float radius, uint32_t colour, float width) {
 
 void hp_draw_disc(hp_xy centre, float radius, uint32_t colour) {
     canvas()->AddCircleFilled(vec(centre), radius, colour);
+}
+
+void hp_draw_triangle(hp_xy a, hp_xy b, hp_xy c, uint32_t colour) {
+    canvas()->AddTriangleFilled(vec(a), vec(b), vec(c), colour);
 }
 
 hp_xy hp_text_size(hp_font font, const char *text) {

@@ -103,6 +103,7 @@ void hp_draw_box(hp_rect box, uint32_t colour, float rounding);
 void hp_draw_texture(hp_rect box, unsigned texture);
 void hp_draw_circle(hp_xy centre, float radius, uint32_t colour, float width);
 void hp_draw_disc(hp_xy centre, float radius, uint32_t colour);
+void hp_draw_triangle(hp_xy a, hp_xy b, hp_xy c, uint32_t colour);
 /* `pivot` is the point of the text's box that lies at `at`: (0.5, 0.5) centres it. */
 void hp_draw_text(hp_font font, hp_xy at, hp_xy pivot, uint32_t colour, const char *text);
 hp_xy hp_text_size(hp_font font, const char *text);

@@ -115,7 +115,7 @@ static void draw_probes(const hp_viewer *viewer) {
         taken[count + i] = box;
         if (box.width == 0)
             continue;
-        hp_draw_box(box, hp_colour_fade(HP_COLOUR_STAGE, 0.85F), 0.25F * em);
+        hp_draw_box(box, hp_colour_fade(HP_COLOUR_STAGE, 0.93F), 0.25F * em);
         hp_draw_text(HP_FONT_SMALL, hp_rect_point(box, 0.5F, 0.5F), (hp_xy){0.5F, 0.5F},
                      hp_probe_colour(i), label.text);
     }

@@ -148,7 +148,7 @@ static void set_aside(hp_viewer *viewer) {
 
 /* Takes all that `plate` holds. */
 static hp_status bring_in(hp_viewer *viewer, const hp_workpiece *plate, hp_error *error) {
-    hp_guard_stand_down(viewer);
+    hp_stability_stand_down(viewer);
     set_aside(viewer);
     viewer->history = plate->history;
     viewer->start = plate->start;
@@ -250,7 +250,7 @@ void hp_act_open(hp_viewer *viewer, const char *name) {
 
     hp_history *history = NULL;
     hp_error error;
-    const bool was_unstable = viewer->guard.tripped;
+    const bool was_unstable = viewer->stability.tripped;
     const bool again = strcmp(name, viewer->source.name) == 0;
     viewer->notice.message[0] = '\0';
     const hp_status status =

@@ -119,7 +119,7 @@ static void show_speed(hp_viewer *viewer) {
                       hp_label_format("%s per second", hp_label_time(pace->speed).text).text);
 
     const char *name = pace->limited ? "Reached, flat out" : "Reached";
-    hp_gui_reading(HP_COLOUR_MUTED, viewer->playing && !viewer->guard.armed ? name : "Reached",
+    hp_gui_reading(HP_COLOUR_MUTED, viewer->playing && !viewer->stability.armed ? name : "Reached",
                    "%s per second", hp_label_time(viewer->playing ? pace->reached : 0).text);
 }
 

@@ -174,7 +174,7 @@ static hp_status draw_flat(hp_viewer *viewer, hp_overlay_style *style, hp_error 
     const hp_camera *camera = &viewer->camera;
     const float density = viewer->areas.density;
     const double cell = camera->cell_size * hp_camera_scale(camera);
-    const bool close_up = (cell >= SHARP_CELL && camera->zoom > 1) || viewer->guard.armed;
+    const bool close_up = (cell >= SHARP_CELL && camera->zoom > 1) || viewer->stability.armed;
     hp_presenter_set_smooth(viewer->presenter, !close_up);
     hp_camera_transform(camera, viewer->picture_view.cells, style->transform);
     HP_TRY(hp_presenter_draw(viewer->presenter, style->transform, error));
@@ -185,7 +185,7 @@ static hp_status draw_flat(hp_viewer *viewer, hp_overlay_style *style, hp_error 
     style->height = place.height * density;
     if (has_lines(viewer))
         hp_overlays_draw_lines(viewer->overlays, style);
-    if (viewer->look.arrows && !viewer->guard.tripped)
+    if (viewer->look.arrows && !viewer->stability.tripped)
         hp_overlays_draw_arrows(viewer->overlays, style, 1.7F * viewer->areas.em * density);
     return HP_OK;
 }
@@ -204,7 +204,8 @@ hp_status hp_stage_draw(hp_viewer *viewer, hp_error *error) {
         .high = look->colouring.high,
         .palette = look->colouring.colormap->palette,
         .outlines = look->outlines,
-        .isotherm_step = look->isotherms && !viewer->guard.tripped ? hp_isotherm_step(viewer) : 0,
+        .isotherm_step =
+            look->isotherms && !viewer->stability.tripped ? hp_isotherm_step(viewer) : 0,
     };
     if (!look->surface)
         return draw_flat(viewer, &style, error);

@@ -3,7 +3,7 @@
  *     viewer.c                       the frame loop
  *     input.c, keys.c, tools.c       from events to actions
  *     actions.c, open.c, save.c,     what the user can do; the panel and the keys share them
- *     guard.c
+ *     stability.c
  *     stage.c, marks.c               the plate, and what is drawn on it
  *     captions.c, charts.c           what is drawn around it
  *     panel.c, tab_*.c, cards.c      the side panel, and messages
@@ -98,13 +98,13 @@ typedef struct hp_areas {
 } hp_areas;
 
 /* Watches over a time step past the stability limit. */
-typedef struct hp_guard {
+typedef struct hp_stability {
     bool armed, tripped;
     hp_snapshot *before; /* from when it was armed; may be NULL */
     double low, high;    /* the temperatures that the plate can honestly have */
     hp_point worst;      /* where it tripped */
     hp_camera camera;    /* to go back to after the close-up */
-} hp_guard;
+} hp_stability;
 
 typedef struct hp_source {
     char name[PATH_MAX];      /* as it was opened */
@@ -142,7 +142,7 @@ struct hp_viewer {
     hp_undo undo;
     hp_workpiece aside; /* the last painted one that another replaced; `history` is NULL if none */
     bool in_gesture;    /* further edits join the last one's undo */
-    hp_guard guard;
+    hp_stability stability;
     hp_instruments instruments;
     hp_lab lab;
     bool changed; /* since totals were last asked for */
@@ -284,7 +284,7 @@ void hp_act_export(hp_viewer *viewer);
 /* The HP_SCREENSHOT errand. */
 void hp_screenshot_now(hp_viewer *viewer);
 
-/* ---- guard.c ---- */
+/* ---- stability.c ---- */
 
 /* The time step as a multiple of the stability limit. */
 double hp_step_ratio(const hp_viewer *viewer);
@@ -293,11 +293,11 @@ void hp_set_step_ratio(hp_viewer *viewer, double ratio);
 void hp_act_destabilise(hp_viewer *viewer);
 void hp_act_recover(hp_viewer *viewer);
 /* Before a frame's steps: gives those that may be taken. */
-int64_t hp_guard_steps(hp_viewer *viewer, int64_t steps);
+int64_t hp_stability_steps(hp_viewer *viewer, int64_t steps);
 /* After totals have come in. */
-hp_status hp_guard_inspect(hp_viewer *viewer, hp_error *error);
-void hp_guard_allow(hp_guard *guard, double celsius);
-void hp_guard_stand_down(hp_viewer *viewer);
+hp_status hp_stability_inspect(hp_viewer *viewer, hp_error *error);
+void hp_stability_allow(hp_stability *stability, double celsius);
+void hp_stability_stand_down(hp_viewer *viewer);
 
 /* ---- stage.c, marks.c, captions.c and charts.c ---- */
 

@@ -81,7 +81,7 @@ static void show_time_step(hp_viewer *viewer) {
     if (hp_gui_button("Automatic", 0, 2, automatic ? HP_BUTTON_ON : HP_BUTTON_PLAIN))
         hp_set_step_ratio(viewer, 0);
     hp_gui_tip("The longest step with which nothing overshoots");
-    if (hp_gui_button("Break it", 1, 2, viewer->guard.armed ? HP_BUTTON_ON : HP_BUTTON_PLAIN))
+    if (hp_gui_button("Break it", 1, 2, viewer->stability.armed ? HP_BUTTON_ON : HP_BUTTON_PLAIN))
         hp_act_destabilise(viewer);
     hp_gui_tip("Take the step past the stability limit, in slow motion (U)");
 }

@@ -143,10 +143,14 @@ static void press_with_probe(hp_viewer *viewer, bool removes) {
             hp_instruments_remove_probe(&viewer->instruments, probe);
         return;
     }
-    if (probe == HP_NONE && is_solid_at(viewer, cursor_point(viewer)))
+    if (probe == HP_NONE && !is_solid_at(viewer, cursor_point(viewer))) {
+        hp_notify(viewer, "A probe goes on a solid part of the plate");
+        return;
+    }
+    if (probe == HP_NONE)
         probe = hp_instruments_add_probe(&viewer->instruments, NULL, cursor_point(viewer));
     if (probe == HP_NONE) {
-        hp_notify(viewer, "Up to %d probes can be placed, on solid parts", HP_MOST_PROBES);
+        hp_notify(viewer, "Up to %d probes can be placed", HP_MOST_PROBES);
         return;
     }
     viewer->drag.kind = HP_DRAG_PROBE;

@@ -98,7 +98,7 @@ void hp_viewer_destroy(hp_viewer *viewer) {
         hp_gui_stop();
     hp_undo_clear(&viewer->undo);
     hp_workpiece_release(&viewer->aside);
-    hp_snapshot_destroy(viewer->guard.before);
+    hp_snapshot_destroy(viewer->stability.before);
     hp_snapshot_destroy(viewer->start);
     hp_history_destroy(viewer->history);
     hp_lab_stop(viewer);
@@ -149,7 +149,7 @@ static void wait_for_frame(hp_viewer *viewer) {
 
 static void follow_range(hp_viewer *viewer) {
     const hp_totals *totals = &viewer->instruments.totals;
-    if (!viewer->look.automatic_range || viewer->guard.armed || totals->solid_cells == 0 ||
+    if (!viewer->look.automatic_range || viewer->stability.armed || totals->solid_cells == 0 ||
         !isfinite(totals->max - totals->min))
         return;
     /* Any narrower, and the colours would show round-off. */
@@ -166,7 +166,7 @@ static hp_status collect_readouts(hp_viewer *viewer, hp_error *error) {
     HP_TRY(hp_instruments_collect(instruments, hp_viewer_sim(viewer),
                                   hp_viewer_scene(viewer)->exact, error));
     if (has_totals)
-        HP_TRY(hp_guard_inspect(viewer, error));
+        HP_TRY(hp_stability_inspect(viewer, error));
     if (viewer->look.arrows && (has_totals || !viewer->playing))
         viewer->full_arrow = hp_overlays_full_arrow(viewer->overlays);
     follow_range(viewer);
@@ -208,7 +208,7 @@ static int64_t choose_steps(hp_viewer *viewer, double elapsed) {
         steps = viewer->desc.steps_per_frame;
     else if (viewer->playing)
         steps = hp_pace_steps(&viewer->pace, elapsed, hp_sim_get_clock(hp_viewer_sim(viewer)).dt);
-    steps = hp_guard_steps(viewer, steps);
+    steps = hp_stability_steps(viewer, steps);
     const int64_t left = replay_steps_left(viewer);
     return left >= 0 && left < steps ? left : steps;
 }
@@ -282,7 +282,7 @@ hp_status hp_viewer_advance(hp_viewer *viewer, bool *stepped, hp_error *error) {
 /* Totals cost a pass over the whole plate, so they get only a small share of the time. */
 static hp_status request_readouts(hp_viewer *viewer, hp_error *error) {
     const double start = hp_clock_seconds();
-    const bool urgent = viewer->guard.armed || viewer->done;
+    const bool urgent = viewer->stability.armed || viewer->done;
     const bool totals = viewer->changed && (urgent || start >= viewer->next_totals);
     viewer->instruments.cursor = hp_camera_to_plate(&viewer->camera, viewer->input.cursor);
     HP_TRY(hp_instruments_request(&viewer->instruments, hp_viewer_sim(viewer), totals, error));
@@ -297,7 +297,7 @@ static hp_status request_readouts(hp_viewer *viewer, hp_error *error) {
 }
 
 static void update_title(hp_viewer *viewer) {
-    const char *state = viewer->guard.tripped ? " (unstable)" : " (paused)";
+    const char *state = viewer->stability.tripped ? " (unstable)" : " (paused)";
     const hp_label title =
         hp_label_format("Hotplate: %.64s%s", viewer->source.stem, viewer->playing ? "" : state);
     if (strcmp(title.text, viewer->title.text) != 0)

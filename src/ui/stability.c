@@ -25,66 +25,66 @@ void hp_set_step_ratio(hp_viewer *viewer, double ratio) {
 }
 
 void hp_act_destabilise(hp_viewer *viewer) {
-    if (viewer->guard.tripped)
+    if (viewer->stability.tripped)
         return;
     hp_set_step_ratio(viewer, demonstration_ratio);
     hp_panel_open_tab(viewer, hp_tab_physics);
     viewer->playing = true;
 }
 
-void hp_guard_stand_down(hp_viewer *viewer) {
-    hp_guard *guard = &viewer->guard;
-    if (guard->tripped)
-        viewer->camera = guard->camera;
-    hp_snapshot_destroy(guard->before);
-    *guard = (hp_guard){0};
+void hp_stability_stand_down(hp_viewer *viewer) {
+    hp_stability *stability = &viewer->stability;
+    if (stability->tripped)
+        viewer->camera = stability->camera;
+    hp_snapshot_destroy(stability->before);
+    *stability = (hp_stability){0};
 }
 
 void hp_act_recover(hp_viewer *viewer) {
-    const hp_guard *guard = &viewer->guard;
-    if (!guard->armed && !guard->tripped)
+    const hp_stability *stability = &viewer->stability;
+    if (!stability->armed && !stability->tripped)
         return;
     hp_error error;
-    if (!guard->before)
+    if (!stability->before)
         hp_act_reset(viewer);
-    else if (!hp_succeeded(viewer, hp_history_restore(viewer->history, guard->before, &error),
+    else if (!hp_succeeded(viewer, hp_history_restore(viewer->history, stability->before, &error),
                            &error))
         return;
-    hp_guard_stand_down(viewer);
+    hp_stability_stand_down(viewer);
     hp_set_step_ratio(viewer, 0);
     viewer->playing = true;
     hp_notify(viewer, "Back to before the instability, with a stable time step");
 }
 
-void hp_guard_allow(hp_guard *guard, double celsius) {
-    guard->low = fmin(guard->low, celsius);
-    guard->high = fmax(guard->high, celsius);
+void hp_stability_allow(hp_stability *stability, double celsius) {
+    stability->low = fmin(stability->low, celsius);
+    stability->high = fmax(stability->high, celsius);
 }
 
 static void arm(hp_viewer *viewer) {
-    hp_guard *guard = &viewer->guard;
+    hp_stability *stability = &viewer->stability;
     const hp_totals *totals = &viewer->instruments.totals;
-    guard->armed = true;
-    guard->low = viewer->look.colouring.low;
-    guard->high = viewer->look.colouring.high;
+    stability->armed = true;
+    stability->low = viewer->look.colouring.low;
+    stability->high = viewer->look.colouring.high;
     if (totals->solid_cells > 0) {
-        hp_guard_allow(guard, totals->min);
-        hp_guard_allow(guard, totals->max);
+        hp_stability_allow(stability, totals->min);
+        hp_stability_allow(stability, totals->max);
     }
     hp_error error;
     if (hp_undo_can_hold(viewer->history))
-        hp_succeeded(viewer, hp_history_snapshot(viewer->history, NULL, &guard->before, &error),
+        hp_succeeded(viewer, hp_history_snapshot(viewer->history, NULL, &stability->before, &error),
                      &error);
 }
 
-int64_t hp_guard_steps(hp_viewer *viewer, int64_t steps) {
+int64_t hp_stability_steps(hp_viewer *viewer, int64_t steps) {
     const double ratio = hp_step_ratio(viewer);
     if (ratio <= 1) {
-        if (viewer->guard.armed)
-            hp_guard_stand_down(viewer);
+        if (viewer->stability.armed)
+            hp_stability_stand_down(viewer);
         return steps;
     }
-    if (!viewer->guard.armed)
+    if (!viewer->stability.armed)
         arm(viewer);
     if (steps < 2 || viewer->desc.steps_per_frame > 0)
         return steps;
@@ -104,35 +104,36 @@ static hp_status close_up_on_worst(hp_viewer *viewer, hp_error *error) {
         return hp_fail_memory(error);
     const hp_status status = hp_sim_sample(sim, &view, samples, false, error);
 
-    const double middle = (viewer->guard.low + viewer->guard.high) / 2;
+    const double middle = (viewer->stability.low + viewer->stability.high) / 2;
     int worst = 0;
     for (int i = 1; i < view.width * view.height; i++)
         if (fabs(samples[i].temperature - middle) > fabs(samples[worst].temperature - middle))
             worst = i;
     free(samples);
-    viewer->guard.worst =
+    viewer->stability.worst =
         hp_grid_centre(&model->grid, model->cell_size, hp_view_column(&view, worst % view.width),
                        hp_view_row(&view, worst / view.width));
-    hp_camera_close_up(&viewer->camera, viewer->guard.worst, CLOSE_UP_CELLS);
+    hp_camera_close_up(&viewer->camera, viewer->stability.worst, CLOSE_UP_CELLS);
     return status;
 }
 
-hp_status hp_guard_inspect(hp_viewer *viewer, hp_error *error) {
-    hp_guard *guard = &viewer->guard;
+hp_status hp_stability_inspect(hp_viewer *viewer, hp_error *error) {
+    hp_stability *stability = &viewer->stability;
     const hp_totals *totals = &viewer->instruments.totals;
     const bool overflowed = totals->not_finite_cells > 0;
     const bool unattended = viewer->desc.frames > 0 || viewer->desc.ends_with_replay;
     if (overflowed && unattended)
         return hp_fail(error, HP_FAILED, "temperatures are no longer finite%s",
-                       guard->armed ? ": the time step is past the stability limit" : "");
+                       stability->armed ? ": the time step is past the stability limit" : "");
 
     /* No honest step moves a cell by twice the plate's whole range. */
-    const bool wild = guard->armed && totals->largest_change > 2.5 * (guard->high - guard->low);
+    const bool wild =
+        stability->armed && totals->largest_change > 2.5 * (stability->high - stability->low);
     const bool replaying = viewer->replaying && hp_history_replay_end(viewer->history) != HP_NONE;
-    if (guard->tripped || unattended || !(overflowed || (wild && !replaying)))
+    if (stability->tripped || unattended || !(overflowed || (wild && !replaying)))
         return HP_OK;
-    guard->tripped = true;
-    guard->camera = viewer->camera;
+    stability->tripped = true;
+    stability->camera = viewer->camera;
     viewer->playing = false;
     viewer->drag.kind = HP_DRAG_NONE;
     hp_notify(viewer, "Paused: the plate has become unstable");
