@@ -181,8 +181,10 @@ static hp_status rewrite(rewriter *to, const hp_ptx_statement *statement, hp_err
 
 hp_status hp_guard_kernel(const char *kernel, const char *checks, char **guarded, hp_error *error) {
     size_t size = 0;
-    rewriter to = {
-        .kernel = kernel, .out = open_memstream(guarded, &size), .file = file_of_kernel(kernel)};
+    rewriter to = {.kernel = kernel,
+                   .heading = {kernel, 0},
+                   .out = open_memstream(guarded, &size),
+                   .file = file_of_kernel(kernel)};
     if (!to.out)
         return hp_fail_memory(error);
     fputs(checks, to.out);

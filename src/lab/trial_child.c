@@ -110,13 +110,24 @@ static hp_status run(hp_trial_record *record, const hp_kernel_setup *setup, hp_e
     return HP_OK;
 }
 
+static void quote_line(hp_trial_record *record, int number) {
+    const char *line = record->source;
+    for (int passed = 1; passed < number && strchr(line, '\n'); passed++)
+        line = strchr(line, '\n') + 1;
+    const size_t used = strlen(record->report.log);
+    snprintf(record->report.log + used, HP_LOG_SIZE - used, "%s:%d: stopped here:\n%.*s\n",
+             record->path, number, (int)strcspn(line, "\r\n"), line);
+}
+
 static hp_trial_verdict judge(hp_trial_record *record, hp_kernel_setup *setup) {
     hp_error *problem = &record->report.problem;
     if (compile(record, setup, problem))
         return problem->status == HP_BAD_INPUT ? HP_TRIAL_NOT_COMPILED : HP_TRIAL_NOT_RUN;
     if (hp_cuda_try(record->device, problem) || run(record, setup, problem)) {
-        if (setup->mishap->kind != HP_NO_MISHAP)
+        if (setup->mishap->kind != HP_NO_MISHAP) {
+            quote_line(record, setup->mishap->line);
             return setup->mishap->kind == HP_ENDLESS ? HP_TRIAL_TIMED_OUT : HP_TRIAL_CRASHED;
+        }
         if (problem->status == HP_FAILED) {
             hp_error_prefix(problem, "%s crashed on %s: ", record->path, record->running);
             return HP_TRIAL_CRASHED;

@@ -63,7 +63,11 @@ static void time_next_rung(hp_viewer *viewer) {
     hp_lab *lab = &viewer->lab;
     hp_rung *running = hp_lab_running(viewer);
     if (lab->tab_shown && lab->page == HP_LAB_LADDER) {
-        running->wants_timing |= running->gcells_per_s == 0;
+        /* A class guesses before each rung is timed, but a student's speed needs the others'. */
+        for (hp_rung *rung = lab->rungs; rung < lab->rungs + lab->rung_count; rung++)
+            if (rung == running ||
+                (running->kind == HP_RUNG_STUDENT && hp_lab_on_ladder(viewer, rung)))
+                rung->wants_timing |= rung->gcells_per_s == 0;
         if (lab->limit == 0)
             time_limit(viewer);
     }

@@ -132,6 +132,7 @@ class Running(StudentTest):
         source = starter_with(statement)
         report = self.grade(source, status=1)
         self.assertIn(f"line {line_of(statement, source)} {saying}", report["error"])
+        self.assertIn("stopped here:\n" + statement, report["trial"]["log"])
         return report["trial"]["verdict"]
 
     def test_the_guard_names_the_line_of_a_slip(self):
