@@ -40,6 +40,7 @@ static hp_status choose_fault(const char *name, const hp_fault **fault, hp_error
 
 static hp_status prepare_outputs(const hp_options *options, hp_error *error) {
     HP_TRY(hp_outputs_spare_scene("--junit", options->junit, error));
+    HP_TRY(hp_outputs_spare_others(options, "--junit", options->junit, error));
     if (options->artifacts)
         HP_TRY(hp_folder_prepare(options->artifacts, error));
     if (options->update)

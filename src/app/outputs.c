@@ -112,6 +112,21 @@ static bool is_checkpoint(const char *path) {
     return hp_path_has_extension(path, ".hotplate");
 }
 
+hp_status hp_outputs_spare_others(const hp_options *options, const char *option, const char *path,
+                                  hp_error *error) {
+    const bool extends_replay = strcmp(option, "--log") == 0;
+    const char *const others[][2] = {{"--probes", options->probes},
+                                     {"--log", options->log},
+                                     {"--replay", extends_replay ? NULL : options->replay},
+                                     {"--kernel", options->kernel}};
+    for (size_t i = 0; path && i < HP_COUNT(others); i++)
+        if (others[i][1] && strcmp(option, others[i][0]) != 0 &&
+            hp_paths_collide(path, others[i][1]))
+            return hp_fail(error, HP_BAD_INPUT, "%s is named by both %s and %s", path, option,
+                           others[i][0]);
+    return HP_OK;
+}
+
 static hp_status check_outs(const hp_options *options, hp_error *error) {
     bool has_checkpoint = false;
     for (size_t i = 0; i < options->outs.count; i++) {
@@ -119,8 +134,7 @@ static hp_status check_outs(const hp_options *options, hp_error *error) {
         const format *chosen = NULL;
         HP_TRY(find_format(path, &chosen, error));
         HP_TRY(hp_output_check(path, error));
-        if (options->probes && strcmp(path, options->probes) == 0)
-            return hp_fail(error, HP_BAD_INPUT, "%s is named by both --out and --probes", path);
+        HP_TRY(hp_outputs_spare_others(options, "--out", path, error));
         has_checkpoint |= is_checkpoint(path);
     }
     if (!isnan(options->checkpoint_every) && !has_checkpoint)
@@ -142,6 +156,8 @@ hp_status hp_outputs_check(const hp_options *options, hp_error *error) {
     HP_TRY(check_outs(options, error));
     const char *log = options->log;
     HP_TRY(hp_outputs_spare_scene("--log", log, error));
+    HP_TRY(hp_outputs_spare_others(options, "--log", log, error));
+    HP_TRY(hp_outputs_spare_others(options, "--probes", options->probes, error));
     if (options->probes && !hp_path_has_extension(options->probes, ".csv"))
         return hp_fail(error, HP_BAD_INPUT, "%s: the name for --probes must end with .csv",
                        options->probes);

@@ -16,6 +16,9 @@ typedef struct hp_colours {
 /* If an option's value was forgotten, the next word is likely to be the user's scene. This refuses
  * such a `path`, which may be NULL. */
 hp_status hp_outputs_spare_scene(const char *option, const char *path, hp_error *error);
+/* Likewise, if another of the options names the same file. */
+hp_status hp_outputs_spare_others(const hp_options *options, const char *option, const char *path,
+                                  hp_error *error);
 
 /* Refuses bad paths. hp_outputs_open does so too; this need not wait for a scene to load. */
 hp_status hp_outputs_check(const hp_options *options, hp_error *error);

@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -110,6 +111,22 @@ hp_status hp_output_status(const hp_output *output, hp_error *error) {
 bool hp_path_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool stat_folder(const char *path, struct stat *found) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+    return stat(folder, found) == 0;
+}
+
+bool hp_paths_collide(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    const bool comparable = stat(path, &first) == 0 && stat(other, &second) == 0
+                                ? S_ISREG(first.st_mode)
+                                : strcmp(basename(path), basename(other)) == 0 &&
+                                      stat_folder(path, &first) && stat_folder(other, &second);
+    return comparable && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 void hp_path_stem(const char *path, char *stem, size_t size) {

@@ -34,5 +34,7 @@ hp_status hp_output_status(const hp_output *output, hp_error *error);
 
 /* Whether `path` ends with `extension` (".png"), in either letter case. */
 bool hp_path_has_extension(const char *path, const char *extension);
+/* Whether writing to one would replace the other, however they are spelled. */
+bool hp_paths_collide(const char *path, const char *other);
 /* The file's name, without its folder or its extension. */
 void hp_path_stem(const char *path, char *stem, size_t size);

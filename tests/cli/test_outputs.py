@@ -94,6 +94,19 @@ class Outputs(harness.ProgramTest):
                 self.assert_refused("run", self.scene, *FOREVER, *words.split(), saying=cause)
                 self.assertEqual(self.files(), ["folder.npy", "mixed.yaml"])
 
+    def test_one_file_cannot_serve_two_options(self):
+        self.write("a.log", "kept")
+        (self.folder / "link.xml").symlink_to("a.log")
+        for words in (
+            ["run", "--out", "a.csv", "--probes", "./a.csv"],
+            ["view", "--out", "a.npy", "--log", self.folder / "a.npy"],
+            ["check", "--replay", "a.log", "--junit", "link.xml"],
+        ):
+            self.assert_refused(*words, self.scene, saying="is named by both")
+        self.assertEqual((self.folder / "a.log").read_text(), "kept")
+        (self.folder / "other").mkdir()
+        self.result(self.scene, "--steps", 1, "--out", "a.csv", "--probes", "other/a.csv")
+
     def test_a_full_disk_leaves_the_old_files(self):
         names = [f"a.{extension}" for extension in ["csv", "hotplate", "npy", "png", "vti"]]
         outs = [word for name in names for word in ["--out", self.write(name, "good")]]
