@@ -11,12 +11,12 @@ __device__ hp_guard_state hp_the_guard;
 // Only PTX calls these, so the compiler must keep them whole, and under their own names.
 #define CHECK extern "C" __device__ __noinline__ __attribute__((used))
 
-static __device__ void stop(hp_mishap_kind kind, int line, bool writes = false) {
+static __device__ void stop(hp_mishap_kind kind, int line, hp_access access = HP_READS) {
     hp_mishap &first = hp_the_guard.mishap;
     if (atomicCAS(&first.kind, HP_NO_MISHAP, kind) == HP_NO_MISHAP)
         first = {kind,
                  line,
-                 writes,
+                 access,
                  {int(threadIdx.x), int(threadIdx.y)},
                  {int(blockIdx.x), int(blockIdx.y)}};
     asm volatile("exit;" ::: "memory");
@@ -46,18 +46,22 @@ CHECK void hp_guard_declare(Address start, Address bytes, int line) {
     stop(HP_TOO_MANY_ARRAYS, line);
 }
 
-CHECK void hp_guard_access(Address start, int bytes, int writes, int line) {
+CHECK void hp_guard_access(Address start, int bytes, hp_access access, int line) {
     const hp_guard_state &guard = hp_the_guard;
     const void *pointer = reinterpret_cast<const void *>(start);
-    const hp_mishap_kind outside = __isShared(pointer)  ? HP_OUTSIDE_SHARED
-                                   : __isLocal(pointer) ? HP_OUTSIDE_LOCAL
-                                                        : HP_OUTSIDE_PLATE;
-    if (!lies_in(&guard.field, 1, start, bytes) &&
-        !(!writes && lies_in(guard.tables, HP_GUARD_TABLES, start, bytes)) &&
+    const bool is_input = lies_in(guard.inputs, HP_GUARD_INPUTS, start, bytes);
+    if (!is_input && !lies_in(&guard.output, 1, start, bytes) &&
         !lies_in(guard.arrays, HP_GUARD_ARRAYS, start, bytes))
-        stop(outside, line, writes);
+        stop(__isShared(pointer)  ? HP_OUTSIDE_SHARED
+             : __isLocal(pointer) ? HP_OUTSIDE_LOCAL
+                                  : HP_OUTSIDE_PLATE,
+             line, access);
+    if (access != HP_READS && (is_input || __isConstant(pointer)))
+        stop(HP_READ_ONLY, line, access);
     if (start & (bytes - 1))
-        stop(HP_MISALIGNED, line, writes);
+        stop(HP_MISALIGNED, line, access);
+    if (access == HP_UPDATES_ATOMICALLY && __isLocal(pointer))
+        stop(HP_LOCAL_ATOMIC, line);
 }
 
 CHECK void hp_guard_mask(unsigned mask, int line) {
@@ -67,27 +71,23 @@ CHECK void hp_guard_mask(unsigned mask, int line) {
         stop(HP_NOT_IN_MASK, line);
 }
 
-// All threads have one deadline, so that the blocks that have yet to start end at once.
-CHECK void hp_guard_time(int line) {
-    Address now;
+// Gives the time of the thread's first call, which it passes back as `since`. Once any thread has
+// been stopped, the others need not wait.
+CHECK unsigned long long hp_guard_time(unsigned long long since, int line) {
+    unsigned long long now;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    const Address deadline = *static_cast<volatile Address *>(&hp_the_guard.deadline);
-    if (deadline == 0)
-        atomicCAS(&hp_the_guard.deadline, 0, now + HP_GUARD_SECONDS * 1'000'000'000ULL);
-    else if (now > deadline)
+    since = since ? since : now;
+    if (now > since + HP_GUARD_SECONDS * 1'000'000'000ULL ||
+        *static_cast<volatile int *>(&hp_the_guard.mishap.kind) != HP_NO_MISHAP)
         stop(HP_ENDLESS, line);
+    return since;
 }
 
-CHECK void hp_guard_trap(int line) {
-    stop(HP_TRAPPED, line);
+CHECK void hp_guard_stop(hp_mishap_kind kind, int line) {
+    stop(kind, line);
 }
 
-// These two stand in for what assert and printf call. The real step does the printing.
-
-CHECK void hp_guard_assert(const char *, const char *, int line, const char *, size_t) {
-    stop(HP_ASSERTED, line);
-}
-
+// Stands in for what printf calls. The real step does the printing.
 CHECK int hp_guard_print(const char *, void *) {
     return 0;
 }

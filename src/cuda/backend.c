@@ -69,12 +69,7 @@ static hp_status create(const hp_tables *tables, size_t kernel, const hp_sim_opt
     HP_TRY(hp_cuda_check(start(enter(cuda), tables), "allocating the fields", error));
     if (kernel + 1 < HP_COUNT(kernels))
         return HP_OK;
-    const hp_kernel_image *image = &options->setup->images[tables->precision];
-    const cudaError_t loaded =
-        hp_module_load(&image->builds[HP_AS_WRITTEN], image->symbol, &cuda->module);
-    return loaded == cudaSuccess ? HP_OK
-                                 : hp_fail(error, HP_MISSING, "the driver cannot load %s: %s",
-                                           options->setup->file, cudaGetErrorString(loaded));
+    return hp_cuda_load(options->setup, tables->precision, HP_AS_WRITTEN, &cuda->module, error);
 }
 
 static void destroy(void *state) {

@@ -60,7 +60,9 @@ cudaError_t hp_cuda_sample(hp_cuda_state *cuda, const hp_view *view, hp_sample *
                            bool on_device);
 void hp_cuda_forget_graphs(hp_cuda_state *cuda);
 
-/* rehearsal.c */
+/* rehearsal.c. Even a failed load needs to be destroyed. */
+hp_status hp_cuda_load(const hp_kernel_setup *setup, hp_precision precision, int build,
+                       hp_module **module, hp_error *error);
 hp_status hp_cuda_rehearse(hp_cuda_state *cuda, const hp_kernel_setup *setup, hp_error *error);
 
 /* overlap.c */

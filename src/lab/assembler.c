@@ -48,9 +48,10 @@ static hp_status fail_to_assemble(const linker_library *jit, linker job, hp_erro
     if (!log)
         return hp_fail_memory(error);
     jit->GetErrorLog(job, log);
-    hp_error_set(error, HP_BAD_INPUT, "%.*s", (int)strcspn(log, "\n"), log);
+    hp_error_set(error, HP_MISSING, "nvJitLink, which must be as new as NVRTC, failed: %.*s",
+                 (int)strcspn(log, "\n"), log);
     free(log);
-    return HP_BAD_INPUT;
+    return HP_MISSING;
 }
 
 static hp_status assemble(const linker_library *jit, linker job, const char *ptx,

@@ -92,8 +92,9 @@ static int create_program(const nvrtc_library *nvrtc, const char *source, const 
         "base/real.h", "model/colour.h", "model/grid.h", "model/guard.h", "model/lookup.h",
         "model/picture.h", "model/rule.h", "model/tables.h",
         /* Those with no folder are all standard.cuh. */
-        "assert.h", "cmath", "cstdint", "cstdio", "cuda.h", "cuda_runtime.h", "math.h", "stdbool.h",
-        "stddef.h", "stdint.h", "stdio.h"};
+        "assert.h", "cmath", "cstdint", "cstdio", "cstdlib", "cuda.h", "cuda_runtime.h",
+        "device_launch_parameters.h", "math.h", "stdbool.h", "stddef.h", "stdint.h", "stdio.h",
+        "stdlib.h"};
     const char *headers[HP_COUNT(names)];
     for (size_t i = 0; i < HP_COUNT(names); i++) {
         const char *slash = strchr(names[i], '/');
@@ -181,7 +182,8 @@ static hp_status build_as_written(const compiler *with, const hp_compilation *jo
                      error);
 }
 
-static hp_status write_guarded_ptx(const compiler *with, char **ptx, hp_error *error) {
+static hp_status write_guarded_ptx(const compiler *with, const char *path, char **ptx,
+                                   hp_error *error) {
     const nvrtc_library *nvrtc = &with->nvrtc;
     const char *const options[] = {with->target, "--std=c++17",
                                    "--device-as-default-execution-space"};
@@ -193,7 +195,7 @@ static hp_status write_guarded_ptx(const compiler *with, char **ptx, hp_error *e
     if (!status)
         status = read_code(nvrtc, with->checks, false, &checks, error);
     if (!status)
-        status = hp_guard_kernel(kernel.bytes, checks.bytes, ptx, error);
+        status = hp_guard_kernel(path, kernel.bytes, checks.bytes, ptx, error);
     free(kernel.bytes);
     free(checks.bytes);
     return status;
@@ -202,7 +204,7 @@ static hp_status write_guarded_ptx(const compiler *with, char **ptx, hp_error *e
 static hp_status build_guarded(const compiler *with, const char *path, hp_kernel_code *code,
                                hp_error *error) {
     char *ptx = NULL;
-    hp_status status = write_guarded_ptx(with, &ptx, error);
+    hp_status status = write_guarded_ptx(with, path, &ptx, error);
     if (!status && !with->makes_machine_code) {
         *code = (hp_kernel_code){ptx, strlen(ptx) + 1};
         return HP_OK;

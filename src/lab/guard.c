@@ -1,7 +1,7 @@
 #include "lab/guard.h"
 
-#include "base/basics.h"
 #include "lab/ptx.h"
+#include "model/guard.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,14 +15,7 @@ typedef struct rewriter {
     long file, line; /* the student's file, and its last line so far */
 } rewriter;
 
-/* ---- Where in the source. ".loc 2 23 5" says that what follows is line 23 of file 2. ---- */
-
-static long file_of_kernel(const char *ptx) {
-    const char *entry = strstr(ptx, ".entry");
-    const char *place = entry ? strstr(entry, ".loc\t") : NULL;
-    return place ? strtol(place + strlen(".loc"), NULL, 10) : 0;
-}
-
+/* ".loc 2 23 5" says that what follows is from line 23 of file 2. */
 static void note_place(rewriter *to, const char *numbers) {
     char *rest = NULL;
     const long file = strtol(numbers, &rest, 10);
@@ -41,6 +34,28 @@ static void declare(const rewriter *to, const hp_ptx_variable *variable) {
             to->line);
 }
 
+/* A parameter is an array too, once its address is taken. A kernel's are at most 4 KiB, and a
+ * helper's that it takes by value, as "name[480]", is copied to local memory. */
+static void declare_parameter(const rewriter *to, const hp_ptx_statement *statement) {
+    const hp_span address = hp_ptx_first_operand(statement);
+    if (hp_span_is(statement->opcode, "cvta.param.u64"))
+        fprintf(to->out, "call hp_guard_declare, (%.*s, 4096, %ld);\n", HP_SPAN(address), to->line);
+    if (!hp_ptx_has(statement->opcode, "mov") || hp_ptx_has(to->heading, "entry"))
+        return;
+    const char *size = hp_ptx_after_name(to->heading, hp_ptx_last_operand(statement));
+    if (size && *size == '[')
+        declare(to, &(hp_ptx_variable){"local", address, strtoul(size + 1, NULL, 10)});
+}
+
+static bool is_variable(const rewriter *to, hp_span name) {
+    hp_ptx_statement statement;
+    hp_ptx_variable variable;
+    for (const char *at = to->kernel; *name.start != '%' && hp_ptx_next(&at, &statement);)
+        if (hp_ptx_read_variable(&statement, &variable) && hp_ptx_after_name(statement.whole, name))
+            return true;
+    return false;
+}
+
 /* The checks take generic addresses. Those of the small memories start as 32-bit offsets. */
 static void check_access(const rewriter *to, const hp_ptx_statement *statement) {
     const char *space = hp_ptx_space(statement->opcode);
@@ -48,9 +63,12 @@ static void check_access(const rewriter *to, const hp_ptx_statement *statement) 
     if ((space && strcmp(space, "param") == 0) || !hp_ptx_read_address(statement, &address))
         return;
     const bool is_offset = space && strcmp(space, "global") != 0;
-    const bool writes = *statement->opcode.start != 'l';
+    const char initial = *statement->opcode.start; /* of ld, st, atom or red */
+    const hp_access access = initial == 'l'   ? HP_READS
+                             : initial == 's' ? HP_WRITES
+                                              : HP_UPDATES_ATOMICALLY;
     fprintf(to->out, "%s %%hp_address, %.*s;\n",
-            is_offset && *address.base.start == '%' ? "cvt.u64.u32" : "mov.u64",
+            is_offset && !is_variable(to, address.base) ? "cvt.u64.u32" : "mov.u64",
             HP_SPAN(address.base));
     fprintf(to->out, "add.s64 %%hp_address, %%hp_address, %ld;\n", address.offset);
     if (is_offset)
@@ -58,7 +76,7 @@ static void check_access(const rewriter *to, const hp_ptx_statement *statement) 
     if (space)
         fprintf(to->out, "cvta.%s.u64 %%hp_address, %%hp_address;\n", space);
     fprintf(to->out, "%.*s call hp_guard_access, (%%hp_address, %zu, %d, %ld);\n",
-            HP_SPAN(statement->predicate), hp_ptx_bytes(statement->opcode), writes, to->line);
+            HP_SPAN(statement->predicate), hp_ptx_bytes(statement->opcode), access, to->line);
 }
 
 /* A lane that is not in the mask of its own shuffle or vote is an illegal instruction. */
@@ -75,21 +93,13 @@ static void check_time(const rewriter *to, const hp_ptx_statement *statement) {
             "add.u32 %%hp_laps, %%hp_laps, 1;\n"
             "and.b32 %%hp_laps, %%hp_laps, 255;\n"
             "setp.eq.u32 %%hp_due, %%hp_laps, 0;\n"
-            "@%%hp_due call hp_guard_time, (%ld);\n",
+            "@%%hp_due call (%%hp_since), hp_guard_time, (%%hp_since, %ld);\n",
             to->line);
 }
 
 static void check_trap(const rewriter *to, const hp_ptx_statement *statement) {
-    fprintf(to->out, "%.*s call hp_guard_trap, (%ld);\n", HP_SPAN(statement->predicate), to->line);
-}
-
-/* An address within the kernel's parameters, which are at most 4 KiB, is handed to a function. */
-static void declare_parameters(const rewriter *to, const hp_ptx_statement *statement) {
-    if (hp_span_is(statement->opcode, "cvta.param.u64"))
-        fprintf(to->out,
-                "cvta.param.u64 %%hp_address, %.*s;\n"
-                "call hp_guard_declare, (%%hp_address, 4096, %ld);\n",
-                HP_SPAN(hp_ptx_last_operand(statement)), to->line);
+    fprintf(to->out, "%.*s call hp_guard_stop, (%d, %ld);\n", HP_SPAN(statement->predicate),
+            HP_TRAPPED, to->line);
 }
 
 static void check_instruction(const rewriter *to, const hp_ptx_statement *statement) {
@@ -100,7 +110,7 @@ static void check_instruction(const rewriter *to, const hp_ptx_statement *statem
                   {"atom", check_access}, {"red", check_access}, {"shfl", check_mask},
                   {"vote", check_mask},   {"match", check_mask}, {"redux", check_mask},
                   {"warp", check_mask},   {"bra", check_time},   {"brx", check_time},
-                  {"trap", check_trap},   {"brkpt", check_trap}, {"cvta", declare_parameters}};
+                  {"trap", check_trap},   {"brkpt", check_trap}};
     for (size_t i = 0; i < HP_COUNT(checks); i++)
         if (hp_ptx_has(statement->opcode, checks[i].opcode))
             checks[i].check(to, statement);
@@ -122,37 +132,34 @@ static void declare_globals(const rewriter *to) {
 /* The checks need registers, and a block of 1024 threads has only 64 for each. */
 static void open_function(rewriter *to) {
     const bool is_kernel = hp_ptx_has(to->heading, "entry");
-    if (is_kernel && !hp_ptx_has(to->heading, "maxnreg"))
+    to->line = 0;
+    if (is_kernel)
         fputs(".maxnreg 64\n", to->out);
     fputs("{\n"
-          ".reg .b64 %hp_address;\n"
+          ".reg .b64 %hp_address, %hp_since;\n"
           ".reg .b32 %hp_laps;\n"
           ".reg .pred %hp_due;\n"
-          "mov.u32 %hp_laps, 0;\n",
+          "mov.u32 %hp_laps, 0;\n"
+          "mov.u64 %hp_since, 0;\n",
           to->out);
     if (is_kernel)
         declare_globals(to);
 }
 
-static bool is_present_function(const rewriter *to, hp_span name) {
-    const char *found =
-        memmem(to->heading.start, (size_t)to->heading.length, name.start, (size_t)name.length);
-    return found && found[-1] == ' ' && found[name.length] == '(';
-}
-
 static hp_status copy_call(const rewriter *to, hp_span call, hp_span callee, hp_error *error) {
-    const char *refusal = hp_span_is(callee, "malloc")      ? "allocates memory"
-                          : is_present_function(to, callee) ? "is in a function that calls itself"
-                                                            : NULL;
-    if (refusal)
-        return hp_fail(error, HP_BAD_INPUT, "line %ld %s", to->line, refusal);
-    const char *stand_in = hp_span_is(callee, "vprintf")        ? "hp_guard_print"
-                           : hp_span_is(callee, "__assertfail") ? "hp_guard_assert"
-                                                                : NULL;
-    const int before = stand_in ? (int)(callee.start - call.start) : call.length;
-    const int after = stand_in ? before + callee.length : call.length;
-    fprintf(to->out, "%.*s%s%.*s\n", before, call.start, stand_in ? stand_in : "",
-            call.length - after, call.start + after);
+    if (hp_span_is(callee, "malloc") || hp_span_is(callee, "free"))
+        return hp_fail(error, HP_BAD_INPUT, "it allocates or frees memory");
+    if (hp_ptx_after_name(to->heading, callee))
+        return hp_fail(error, HP_BAD_INPUT, "a function calls itself");
+    const int before = (int)(callee.start - call.start);
+    const int after = before + callee.length;
+    if (hp_span_is(callee, "__assertfail"))
+        fprintf(to->out, "call hp_guard_stop, (%d, %ld);\n", HP_ASSERTED, to->line);
+    else if (hp_span_is(callee, "vprintf"))
+        fprintf(to->out, "%.*shp_guard_print%.*s\n", before, call.start, call.length - after,
+                call.start + after);
+    else
+        fprintf(to->out, "%.*s\n", HP_SPAN(call));
     return HP_OK;
 }
 
@@ -176,15 +183,18 @@ static hp_status rewrite(rewriter *to, const hp_ptx_statement *statement, hp_err
     fprintf(to->out, "%.*s\n", HP_SPAN(statement->whole));
     if (to->depth > 0 && hp_ptx_read_variable(statement, &variable))
         declare(to, &variable);
+    else if (to->depth > 0)
+        declare_parameter(to, statement);
     return HP_OK;
 }
 
-hp_status hp_guard_kernel(const char *kernel, const char *checks, char **guarded, hp_error *error) {
+hp_status hp_guard_kernel(const char *path, const char *kernel, const char *checks, char **guarded,
+                          hp_error *error) {
     size_t size = 0;
     rewriter to = {.kernel = kernel,
                    .heading = {kernel, 0},
                    .out = open_memstream(guarded, &size),
-                   .file = file_of_kernel(kernel)};
+                   .file = hp_ptx_file_number(kernel, path)};
     if (!to.out)
         return hp_fail_memory(error);
     fputs(checks, to.out);
@@ -197,5 +207,7 @@ hp_status hp_guard_kernel(const char *kernel, const char *checks, char **guarded
             status = rewrite(&to, &statement, error);
         past_preamble |= hp_span_is(statement.opcode, ".address_size");
     }
+    if (status && to.line > 0)
+        hp_error_prefix(error, "at line %ld, ", to.line);
     return fclose(to.out) == 0 || status ? status : hp_fail_memory(error);
 }

@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 
-/* Makes one PTX text of `kernel` and `checks`; free it with free(). HP_BAD_INPUT, with a line's
- * number, if the kernel does what cannot be guarded. */
-hp_status hp_guard_kernel(const char *kernel, const char *checks, char **guarded, hp_error *error);
+/* Makes one PTX text of `kernel` and `checks`; free it with free(). The kernel's source is at
+ * `path`. HP_BAD_INPUT if the kernel does what cannot be guarded. */
+hp_status hp_guard_kernel(const char *path, const char *kernel, const char *checks, char **guarded,
+                          hp_error *error);

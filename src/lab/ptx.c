@@ -155,6 +155,34 @@ bool hp_ptx_read_callee(const hp_ptx_statement *statement, hp_span *callee) {
     return true;
 }
 
+/* NVRTC puts its working directory before a relative path. */
+long hp_ptx_file_number(const char *ptx, const char *path) {
+    const char *name = basename(path);
+    hp_ptx_statement statement;
+    while (hp_ptx_next(&ptx, &statement)) {
+        const char *found =
+            hp_span_is(statement.opcode, ".file")
+                ? hp_ptx_after_name(statement.operands, between(name, strchr(name, '\0')))
+                : NULL;
+        if (found && *found == '"')
+            return strtol(statement.operands.start, NULL, 10);
+    }
+    return 0;
+}
+
+const char *hp_ptx_after_name(hp_span text, hp_span name) {
+    const char *last = end_of(text) - name.length;
+    for (const char *at = last; at > text.start && name.length > 0; at--)
+        if (memcmp(at, name.start, (size_t)name.length) == 0 && !is_in_name(at[-1]) &&
+            !is_in_name(at[name.length]))
+            return at + name.length;
+    return NULL;
+}
+
+hp_span hp_ptx_first_operand(const hp_ptx_statement *statement) {
+    return word_at(statement->operands.start);
+}
+
 hp_span hp_ptx_last_operand(const hp_ptx_statement *statement) {
     const hp_span operands = statement->operands;
     const char *comma = memrchr(operands.start, ',', (size_t)operands.length);

@@ -49,4 +49,10 @@ bool hp_ptx_read_address(const hp_ptx_statement *statement, hp_ptx_address *addr
 bool hp_ptx_read_variable(const hp_ptx_statement *statement, hp_ptx_variable *variable);
 bool hp_ptx_read_callee(const hp_ptx_statement *statement, hp_span *callee);
 
+/* The number by which `ptx` knows the source file at `path`, or 0. */
+long hp_ptx_file_number(const char *ptx, const char *path);
+/* What follows the last mention of `name`, as a whole word; NULL if there is none. */
+const char *hp_ptx_after_name(hp_span text, hp_span name);
+
+hp_span hp_ptx_first_operand(const hp_ptx_statement *statement);
 hp_span hp_ptx_last_operand(const hp_ptx_statement *statement);

@@ -111,6 +111,8 @@ static hp_status run(hp_trial_record *record, const hp_kernel_setup *setup, hp_e
 }
 
 static void quote_line(hp_trial_record *record, int number) {
+    if (number == 0)
+        return;
     const char *line = record->source;
     for (int passed = 1; passed < number && strchr(line, '\n'); passed++)
         line = strchr(line, '\n') + 1;

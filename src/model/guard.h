@@ -8,7 +8,9 @@ typedef enum hp_mishap_kind {
     HP_OUTSIDE_PLATE, /* or outside any other array in global or constant memory */
     HP_OUTSIDE_SHARED,
     HP_OUTSIDE_LOCAL,
+    HP_READ_ONLY,
     HP_MISALIGNED,
+    HP_LOCAL_ATOMIC,
     HP_NOT_IN_MASK,
     HP_TRAPPED,
     HP_ASSERTED,
@@ -16,10 +18,13 @@ typedef enum hp_mishap_kind {
     HP_TOO_MANY_ARRAYS,
 } hp_mishap_kind;
 
+typedef enum hp_access { HP_READS, HP_WRITES, HP_UPDATES_ATOMICALLY } hp_access;
+
 /* Why a guard stopped a thread, and where. */
 typedef struct hp_mishap {
     int kind; /* an hp_mishap_kind, in a type that atomics take */
-    int line, writes;
+    int line; /* of the student's file; 0 in a function from another */
+    hp_access access;
     int thread[2], block[2];
 } hp_mishap;
 
@@ -27,14 +32,13 @@ typedef struct hp_range {
     unsigned long long start, bytes;
 } hp_range;
 
-enum { HP_GUARD_TABLES = 9, HP_GUARD_ARRAYS = 256, HP_GUARD_SECONDS = 2 };
+enum { HP_GUARD_INPUTS = 10, HP_GUARD_ARRAYS = 256, HP_GUARD_SECONDS = 2 };
 
 typedef struct hp_guard_state {
-    /* From the host. Tables may only be read. */
-    hp_range field, tables[HP_GUARD_TABLES];
+    /* From the host: the new field; and the old one and the tables, which may only be read. */
+    hp_range output, inputs[HP_GUARD_INPUTS];
 
     /* From the kernel. */
     hp_range arrays[HP_GUARD_ARRAYS]; /* those that it declares */
-    unsigned long long deadline;      /* nanoseconds */
     hp_mishap mishap;                 /* the first */
 } hp_guard_state;

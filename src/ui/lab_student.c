@@ -33,6 +33,7 @@ static bool load(hp_viewer *viewer, hp_kernel_trial *trial) {
     hp_rung *rung = &lab->rungs[lab->rung_count - 1];
     const hp_kernel_trial *before = lab->student.loaded;
     use_code_of(lab, trial);
+    lab->setup.mishap->kind = HP_NO_MISHAP;
     if (!hp_lab_choose_rung(viewer, rung)) {
         use_code_of(lab, before);
         return false;
@@ -49,8 +50,15 @@ static void end_trial(hp_viewer *viewer) {
     student->pending = NULL;
     student->latest = trial->report;
     student->card_open = !hp_trial_can_run(trial);
-    if (!hp_trial_can_run(trial) || !load(viewer, trial))
+    if (student->card_open) {
         hp_trial_destroy(trial);
+    } else if (!load(viewer, trial)) { /* a card already says why */
+        const bool stopped = viewer->lab.setup.mishap->kind != HP_NO_MISHAP;
+        student->latest.verdict = stopped ? HP_TRIAL_CRASHED : HP_TRIAL_NOT_RUN;
+        student->latest.problem = viewer->problem;
+        hp_trial_destroy(trial);
+        return;
+    }
     if (student->latest.verdict == HP_TRIAL_RIGHT)
         hp_notify(viewer, "%s is right", viewer->lab.setup.file);
     else

@@ -10,8 +10,9 @@ EDGE_TEST = "if (x >= plate.width || y >= plate.height)"
 
 
 def starter_with(statement, before=""):
-    """`before` goes outside the kernel. `kept(value)` keeps a value from being optimised away."""
+    """`before` goes outside the kernel. `kept` and `hidden` stop things being optimised away."""
     kept = "__device__ void kept(real value) { if (value == 12345) __nanosleep(1); }\n"
+    kept += 'template <class T> T *hidden(T *p) { asm volatile("" : "+l"(p)); return p; }\n'
     source = STARTER.replace(HEADING, kept + before + "\n" + HEADING)
     return source.replace(LAST_LINE, statement + "\n" + LAST_LINE)
 
@@ -27,7 +28,8 @@ SLIPS = [
     ("volatile __shared__ real tile[33]; kept(tile[33 + x % 2]);", "reads outside the shared"),
     ("volatile real own[4]; own[y % 4] = 1; kept(own[4 + x % 2]);", "reads outside the local"),
     ("static __device__ int bins[3]; atomicAdd(bins + 3, 1);", "writes outside the plate"),
-    ("auto *map = (volatile uint8_t *)plate.patches.map; *map = *map;", "writes outside"),
+    ("auto *map = (volatile uint8_t *)plate.patches.map; *map = *map;", "writes to what"),
+    ("((volatile real *)from)[i] = 1;", "writes to what it may only read"),
 ]
 
 # Each of these would be a fault on the GPU, or never end.
@@ -37,6 +39,7 @@ BLUNDERS = [
     ("extern __shared__ real tile[]; tile[threadIdx.x] = 1;", "writes outside the shared"),
     ("*(float4 *)(to + 1) = make_float4(x, y, x, y);", "writes at an address that is no multiple"),
     ("kept(__shfl_sync(0xfffe, east, 1));", "leaves its own lane out of a mask"),
+    ("int own = x; atomicAdd(hidden(&own), 1); kept(own);", "uses an atomic on a local"),
     ("if (x == 0) __trap();", "traps"),
     ("assert(x > 0);", "fails its assertion"),
     ("while (clock64() > 0) {}", "is in a loop that does not end"),
@@ -65,9 +68,13 @@ FANCY = {
         __device__ __noinline__ real first_of(const real *values, int k) { return values[k]; }""",
     ),
     "parameters": starter_with(
-        "assert(rate_of(plate, x % 64) != -1);",
+        """assert(rate_of(plate, x % 64) != -1 && from != to);
+        kept(by_value(plate, x, y, east));
+        asm volatile("{ .reg .u32 a; .shared .u32 s; mov.u32 a, s; st.shared.u32 [a], 1; }");""",
         before="__device__ __noinline__ real rate_of(const Plate &plate, int k) {"
-        "return plate.patches.rates[k]; }",
+        "return plate.patches.rates[k]; }"
+        "__noinline__ real by_value(Plate p, int x, int y, real c) {"
+        "return p.next(x, y, c, c, c, c, c); }",
     ).replace("real *to, Plate plate", "real *to, const __grid_constant__ Plate plate"),
     "largest block": starter_with(
         """const unsigned lanes = __activemask();

@@ -18,11 +18,12 @@ static hp_status guard(const char *body) {
                          ".func helper() { .shared .u32 own; ret; }\n"
                          ".visible .entry step(.param .align 8 .b8 plate[64])\n{\n"
                          ".loc\t2 7 0\n.loc\t1 99 3, inlined_at 2 7 1\n%s\n}\n"
-                         ".file 1 \"//a;b{\"\n.section .debug_str { name: .b8 1,0 }",
+                         ".file 1 \"//a;b{\"\n.section .debug_str { name: .b8 1,0 }\n"
+                         ".file 3 \"/my.cu/not_my.cu\"\n.file 2 \"/home/my.cu\"",
                          body) > 0);
     free(guarded);
     guarded = NULL;
-    const hp_status status = hp_guard_kernel(kernel, "CHECKS\n", &guarded, &test_error);
+    const hp_status status = hp_guard_kernel("./my.cu", kernel, "CHECKS\n", &guarded, &test_error);
     free(kernel);
     return status;
 }
@@ -38,12 +39,12 @@ static void each_risk_is_checked_just_before_it(void **state) {
         {"ld.global.nc.v4.f32 {%f1, %f2, %f3, %f4}, [%rd1+16];", "(%hp_address, 16, 0, 7);"},
         {"ld.global.L1::evict_last.L2::128B.u8 %rs1, [%rd1];", "(%hp_address, 1, 0, 7);"},
         {"st.volatile.shared.f64 [%r1+-8], %fd1;", "(%hp_address, 8, 1, 7);"},
-        {"atom.add.noftz.f16x2 %r1, [%rd1], %r2;", "(%hp_address, 4, 1, 7);"},
-        {"@!%p1 red.sys.add.u64 [%rd1], 1;", "@!%p1 call hp_guard_access, (%hp_address, 8, 1, 7);"},
+        {"atom.add.noftz.f16x2 %r1, [%rd1], %r2;", "(%hp_address, 4, 2, 7);"},
+        {"@!%p1 red.sys.add.u64 [%rd1], 1;", "@!%p1 call hp_guard_access, (%hp_address, 8, 2, 7);"},
         {"shfl.sync.idx.b32 %r1|%p1, %r2, 0, 31, %r9;", "hp_guard_mask, (%r9, 7);"},
         {"bar.warp.sync -1;", "hp_guard_mask, (-1, 7);"},
-        {"@%p1 bra $L__BB0_2;", "hp_guard_time, (7);"},
-        {"trap;", "hp_guard_trap, (7);"}};
+        {"@%p1 bra $L__BB0_2;", "hp_guard_time, (%hp_since, 7);"},
+        {"trap;", "hp_guard_stop, (8, 7);"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char text[256];
         snprintf(text, sizeof text, "{ /* st; */ here:%s // ld.u8 %%r1, [0];\n}", cases[i][0]);
@@ -83,8 +84,9 @@ static void arrays_are_declared_where_they_can_be_named(void **state) {
 static void calls_are_kept_replaced_or_refused(void **state) {
     (void)state;
     assert_ok(guard("call.uni (r),\nvprintf,\n(a, b);\ncall __assertfail, (a);\ncall helper;"));
-    assert_has("call.uni (r),\nhp_guard_print,\n(a, b);\ncall hp_guard_assert, (a);\ncall helper;");
-    assert_fails(guard("call.uni (r), malloc, (a);"), HP_BAD_INPUT, "line 7 allocates");
+    assert_has(
+        "call.uni (r),\nhp_guard_print,\n(a, b);\ncall hp_guard_stop, (9, 7);\ncall helper;");
+    assert_fails(guard("call.uni (r), malloc, (a);"), HP_BAD_INPUT, "line 7, it allocates");
     assert_fails(guard("call.uni step;"), HP_BAD_INPUT, "calls itself");
 }
 

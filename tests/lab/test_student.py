@@ -61,7 +61,7 @@ class Compiling(StudentTest):
         recursive = "__device__ int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }"
         for statement, before, saying in (
             ("kept(f(x));", recursive, "calls itself"),
-            ("*(real **)to = (real *)malloc(x);", "", "allocates memory"),
+            ("*(real **)to = (real *)malloc(x);", "", "allocates or frees"),
             ("int j; kept(from[j]);", "", "used before its value is set"),
             ("kept(f());", "__device__ int f() {}", "missing return"),
         ):
@@ -152,6 +152,14 @@ class Running(StudentTest):
         for name, source in FANCY.items():
             with self.subTest(name):
                 self.grade(source, *PLATE, status=0)
+
+    def test_a_slip_in_an_included_file_is_not_given_a_line_of_this_one(self):
+        far = "from[(plate.height + 9) * plate.pitch]"
+        helper = f"real far(const real *from, const Plate &plate) {{ return {far}; }}"
+        source = starter_with("kept(far(from, plate));", '#include "helper.cuh"')
+        for form, place in ("", f"line {line_of('kept(far', source)}"), ("__noinline__", "file"):
+            self.write("helper.cuh", f"__global__ void other() {{}}\n{form} {helper}")
+            self.assertIn(f"{place} reads outside", self.grade(source, status=1)["error"])
 
     def test_the_guard_tries_each_new_plate(self):
         source = starter_with("if (plate.width == 77) " + SLIPS[0][0])

@@ -117,6 +117,15 @@ class Tab(WindowTest):
         self.assert_as_if_nothing_was_switched(window)
 
     @needs_gpu
+    def test_a_kernel_that_would_crash_on_this_scene_alone_is_not_called_right(self):
+        self.scene = [self.write("scene.yaml", "cells: 50\ninitial: 7777")]
+        window = self.open("--kernel", self.write("my.cu", STARTER))
+        self.write("my.cu", starter_with("if (east == 7777) " + SLIPS[0][0]))
+        window.hear("my.cu was stopped")
+        self.assert_as_if_nothing_was_switched(window)
+        self.assertNotIn("is right", window.log.read_text())
+
+    @needs_gpu
     def test_a_scene_on_which_the_kernel_would_crash_does_not_open(self):
         source = starter_with("if (plate.width == 77) " + SLIPS[0][0])
         self.scene = [self.write("scene.yaml", "cells: 50\ninitial: 900 * x")]
