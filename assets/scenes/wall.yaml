@@ -21,7 +21,7 @@ regions:
 probes:
   inside wall: [0.752, 0.78]
   corner: [0.752, 0.456]
-  behind foam: [0.6, 0.78]
-  outside wall: [0.48, 0.78]
+  behind foam: [0.6, 0.72]
+  outside wall: [0.48, 0.66]
 time: {end: 48*3600, speed: 2*3600}
 view: {range: [-10, 21]}

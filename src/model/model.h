@@ -142,6 +142,8 @@ const hp_expr *hp_model_time_dependence(const hp_model *model);
 /* Of this slab. Both are 0 if a material in use has no heat capacity, and infinite with no solid.
  */
 hp_step_limits hp_model_step_limits(const hp_model *model);
+/* The centre of a cell that sets the stable one. */
+hp_point hp_model_least_stable(const hp_model *model);
 
 /* The temperature of a cell that is not solid; 0 for one that has none. */
 hp_status hp_model_surface_temperature(const hp_model *model, int column, int row, double time,

@@ -91,3 +91,22 @@ hp_step_limits hp_model_step_limits(const hp_model *model) {
         limits = tighter(limits, model->limits[i]);
     return limits;
 }
+
+hp_point hp_model_least_stable(const hp_model *model) {
+    const hp_grid *grid = &model->grid;
+    const double limit = hp_model_step_limits(model).stable;
+    int tile = 0;
+    while (model->limits[tile].stable > limit)
+        tile++;
+    const int across = hp_divide_up(grid->nx, TILE);
+    const hp_box whole = {tile % across * TILE, grid->first_row + tile / across * TILE, TILE, TILE};
+    const hp_box cells = hp_box_intersect(whole, hp_grid_slab(grid));
+    int column = cells.column;
+    int row = cells.row;
+    for (int i = 1;
+         i < cells.columns * cells.rows && limits_of_cell(model, column, row).stable > limit; i++) {
+        column = cells.column + i % cells.columns;
+        row = cells.row + i / cells.columns;
+    }
+    return hp_grid_centre(grid, model->cell_size, column, row);
+}

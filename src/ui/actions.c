@@ -4,14 +4,14 @@
 #include <GLFW/glfw3.h>
 #include <math.h>
 
-/* Call before a change that is to be undone on its own. */
-static bool mark_undo(hp_viewer *viewer) {
+bool hp_mark_undo(hp_viewer *viewer) {
     hp_error error;
-    return hp_succeeded(viewer, hp_undo_mark(&viewer->undo, viewer->history, &error), &error);
+    return hp_succeeded(
+        viewer, hp_undo_mark(&viewer->undo, viewer->history, &viewer->instruments, &error), &error);
 }
 
 bool hp_act_edit(hp_viewer *viewer, const hp_edit *edit) {
-    if (!viewer->in_gesture && !mark_undo(viewer))
+    if (!viewer->in_gesture && !hp_mark_undo(viewer))
         return false;
     viewer->in_gesture = viewer->changed = true;
     if (edit->type == HP_EDIT_TEMPERATURE || edit->type == HP_EDIT_HELD ||
@@ -53,20 +53,22 @@ void hp_act_reset(hp_viewer *viewer) {
     hp_error error;
     if (!viewer->start)
         hp_act_open(viewer, viewer->source.name);
-    else if (mark_undo(viewer) &&
+    else if (hp_mark_undo(viewer) &&
              hp_succeeded(viewer, hp_history_restore(viewer->history, viewer->start, &error),
                           &error))
         after_going_back(viewer);
 }
 
-static void travel(hp_viewer *viewer, hp_snapshot_stack *from, hp_snapshot_stack *to,
-                   const char *verb) {
+static void travel(hp_viewer *viewer, hp_moment_stack *from, const char *verb) {
     hp_error error;
     if (!hp_undo_can_hold(viewer->history))
         hp_notify(viewer, "This plate is too large to keep copies of for undo");
     else if (from->count == 0)
         hp_notify(viewer, "There is nothing to %s", verb);
-    else if (hp_succeeded(viewer, hp_undo_move(from, to, viewer->history, &error), &error))
+    else if (hp_succeeded(
+                 viewer,
+                 hp_undo_move(&viewer->undo, from, viewer->history, &viewer->instruments, &error),
+                 &error))
         after_going_back(viewer);
 }
 
@@ -74,11 +76,11 @@ void hp_act_undo(hp_viewer *viewer) {
     if (hp_can_bring_back(viewer))
         hp_act_bring_back(viewer);
     else
-        travel(viewer, &viewer->undo.past, &viewer->undo.future, "undo");
+        travel(viewer, &viewer->undo.past, "undo");
 }
 
 void hp_act_redo(hp_viewer *viewer) {
-    travel(viewer, &viewer->undo.future, &viewer->undo.past, "redo");
+    travel(viewer, &viewer->undo.future, "redo");
 }
 
 /* ---- The steady state. It is solved after the frame that announces it has been drawn. ---- */
@@ -102,7 +104,7 @@ void hp_solve_now(hp_viewer *viewer) {
     hp_error error;
     viewer->notice.message[0] = '\0';
     viewer->changed = true;
-    if (mark_undo(viewer) &&
+    if (hp_mark_undo(viewer) &&
         hp_succeeded(viewer, hp_history_solve(viewer->history, &options, &result, &error), &error))
         hp_notify(viewer, "%s after %lld iterations",
                   result.converged ? "Steady state" : "Stopped short of the steady state",

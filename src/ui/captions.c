@@ -116,18 +116,25 @@ static hp_label describe_cell(const hp_viewer *viewer, hp_point at, int column, 
     return hp_label_format("%s, making %s", solid.text, hp_label_quantity(value, "W/m³").text);
 }
 
-static hp_label describe_plate(const hp_viewer *viewer) {
-    const hp_camera *plate = &viewer->camera;
-    hp_label text = hp_label_format("%s × %s", hp_label_length(plate->nx * plate->cell_size).text,
-                                    hp_label_length(plate->ny * plate->cell_size).text);
+static hp_label join(hp_label first, hp_label second) {
+    return hp_label_format("%s%s%s", first.text, first.text[0] && second.text[0] ? "  ·  " : "",
+                           second.text);
+}
+
+static hp_label describe_size(const hp_camera *plate) {
+    return hp_label_format("%s × %s", hp_label_length(plate->nx * plate->cell_size).text,
+                           hp_label_length(plate->ny * plate->cell_size).text);
+}
+
+static hp_label describe_scales(const hp_viewer *viewer) {
+    hp_label text = {""};
     const double step = hp_isotherm_step(viewer);
     if (viewer->look.isotherms)
-        text = hp_label_format("%s  ·  isotherms every %s K", text.text,
-                               hp_label_tick(step, step).text);
+        text = hp_label_format("isotherms every %s K", hp_label_tick(step, step).text);
     if (viewer->look.arrows && !viewer->look.surface && !viewer->stability.tripped &&
         viewer->full_arrow > 0)
-        text = hp_label_format("%s  ·  a full arrow is %s", text.text,
-                               hp_label_quantity(viewer->full_arrow, "W/m²").text);
+        text = join(text, hp_label_format("a full arrow is %s",
+                                          hp_label_quantity(viewer->full_arrow, "W/m²").text));
     return text;
 }
 
@@ -140,6 +147,19 @@ static hp_label describe_engine(const hp_viewer *viewer) {
     if (!viewer->playing || viewer->pace.frames_a_second == 0)
         return engine;
     return hp_label_format("%s  ·  %.0f fps", engine.text, viewer->pace.frames_a_second);
+}
+
+/* The overlays cannot be read without their scales, so those are the last to give way. */
+static void draw_facts(const hp_viewer *viewer) {
+    const hp_rect footer = viewer->areas.footer;
+    const hp_label scales = describe_scales(viewer);
+    const hp_label all = join(describe_size(&viewer->camera), scales);
+    const hp_label engine = describe_engine(viewer);
+    const float spare = footer.width - hp_text_size(HP_FONT_BODY, all.text).x;
+    const bool has_engine =
+        spare > hp_text_size(HP_FONT_BODY, engine.text).x + 1.5F * viewer->areas.em;
+    draw_ends(footer, HP_FONT_BODY, spare > 0 ? all.text : scales.text, HP_COLOUR_MUTED,
+              has_engine ? engine.text : "", HP_COLOUR_MUTED);
 }
 
 static void draw_footer(const hp_viewer *viewer) {
@@ -158,8 +178,7 @@ static void draw_footer(const hp_viewer *viewer) {
                       .text,
                   HP_COLOUR_MUTED);
     else
-        draw_ends(footer, HP_FONT_BODY, describe_plate(viewer).text, HP_COLOUR_MUTED,
-                  describe_engine(viewer).text, HP_COLOUR_MUTED);
+        draw_facts(viewer);
 }
 
 void hp_captions_draw(const hp_viewer *viewer) {

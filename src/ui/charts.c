@@ -93,7 +93,12 @@ static void draw_curve(const chart *plot, const double *xs, const double *ys, in
     }
 }
 
+/* Beside the title, if there is room. */
 static void draw_legend(const chart *plot, uint32_t colour, const char *text) {
+    const float needed =
+        hp_text_size(HP_FONT_SMALL, plot->y.title.text).x + hp_text_size(HP_FONT_SMALL, text).x;
+    if (needed > plot->frame.width + 2 * plot->em)
+        return;
     hp_draw_text(HP_FONT_SMALL, hp_xy_move(hp_rect_point(plot->frame, 1, 0), 0, -1.5F * plot->em),
                  (hp_xy){1, 0}, colour, text);
 }

@@ -30,6 +30,9 @@ constexpr float label_share = 0.36F; /* of a row's width */
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                                           ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoNav;
 
+/* Not "", which would give a row's widget the identity of a button with the row's label. */
+constexpr const char *row_value = "##value";
+
 ImVec2 vec(hp_xy point) {
     return {point.x, point.y};
 }
@@ -204,9 +207,11 @@ void hp_gui_begin_panel(const char *id, hp_rect area) {
 void hp_gui_begin_card(const char *id, hp_xy at, hp_xy pivot, float width, uint32_t border) {
     ImGui::SetNextWindowPos(vec(at), ImGuiCond_Always, vec(pivot));
     ImGui::SetNextWindowSize({width, 0});
-
+    ImGui::SetNextWindowSizeConstraints({0, 0}, ImGui::GetIO().DisplaySize);
     ImGui::PushStyleColor(ImGuiCol_Border, border);
-    ImGui::Begin(id, nullptr, fixed_window | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::Begin(id, nullptr,
+                 (fixed_window & ~ImGuiWindowFlags_NoScrollbar) |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
     ImGui::PopStyleColor();
     const ImVec2 corner = ImGui::GetWindowPos();
     shown.cards.push_back({corner.x, corner.y, width, ImGui::GetWindowHeight()});
@@ -338,7 +343,7 @@ bool hp_gui_slider(const char *label, double *value, double least, double most, 
     begin_row(label);
     float share = static_cast<float>(std::log(*value / least) / std::log(most / least));
     const bool changed = ImGui::SliderFloat(
-        "", &share, 0, 1, text, ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+        row_value, &share, 0, 1, text, ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
     if (changed)
         *value = least * std::pow(most / least, share);
 
@@ -359,8 +364,8 @@ bool hp_gui_number(const char *label, double *value, double speed, double least,
     std::snprintf(format, sizeof format, "%%.5g %s", unit);
     double edited = *value;
     const bool changed =
-        ImGui::DragScalar("", ImGuiDataType_Double, &edited, static_cast<float>(speed), &least,
-                          &most, format, ImGuiSliderFlags_AlwaysClamp);
+        ImGui::DragScalar(row_value, ImGuiDataType_Double, &edited, static_cast<float>(speed),
+                          &least, &most, format, ImGuiSliderFlags_AlwaysClamp);
 
     /* On the way to typing 150, the plate must not be given 1 and then 15. */
     const bool settled = changed && !(ImGui::GetIO().WantTextInput && ImGui::IsItemActive());
@@ -377,7 +382,8 @@ bool hp_gui_text_field(const char *id, const char *hint, char *text, size_t size
 
 bool hp_gui_begin_list(const char *label, uint32_t label_colour, const char *shown_choice) {
     begin_row(label, label_colour);
-    return ImGui::BeginCombo("", shown_choice, ImGuiComboFlags_HeightLargest) || end_row(false);
+    return ImGui::BeginCombo(row_value, shown_choice, ImGuiComboFlags_HeightLargest) ||
+           end_row(false);
 }
 
 bool hp_gui_choice(const char *text, bool chosen) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void forget(double *values, int count) {
@@ -70,7 +71,7 @@ int hp_instruments_add_probe(hp_instruments *instruments, const char *name, hp_p
 void hp_instruments_move_probe(hp_instruments *instruments, int index, hp_point at) {
     hp_gauge *probe = &instruments->probes[index];
     probe->at = at;
-    probe->celsius = NAN;
+    probe->celsius = probe->with_totals = NAN;
     forget(probe->series, HP_SERIES_LENGTH);
 }
 
@@ -98,6 +99,41 @@ hp_point hp_profile_point(const hp_profile *profile, int index) {
     const double share = (double)index / (HP_PROFILE_POINTS - 1);
     return (hp_point){profile->from.x + share * (profile->to.x - profile->from.x),
                       profile->from.y + share * (profile->to.y - profile->from.y)};
+}
+
+/* ---- Going back ---- */
+
+struct hp_series {
+    double times[HP_SERIES_LENGTH], least_interval;
+    int sample_count, probe_count;
+    hp_gauge probes[];
+};
+
+hp_series *hp_instruments_copy_series(const hp_instruments *instruments) {
+    const size_t probe_bytes = (size_t)instruments->probe_count * sizeof(hp_gauge);
+    hp_series *series = malloc(sizeof *series + probe_bytes);
+    if (!series)
+        return NULL;
+    memcpy(series->times, instruments->times, sizeof series->times);
+    memcpy(series->probes, instruments->probes, probe_bytes);
+    series->least_interval = instruments->least_interval;
+    series->sample_count = instruments->sample_count;
+    series->probe_count = instruments->probe_count;
+    return series;
+}
+
+void hp_instruments_restore_series(hp_instruments *instruments, const hp_series *series) {
+    memcpy(instruments->times, series->times, sizeof series->times);
+    instruments->least_interval = series->least_interval;
+    instruments->sample_count = series->sample_count;
+    for (int i = 0; i < instruments->probe_count; i++) {
+        hp_gauge *probe = &instruments->probes[i];
+        forget(probe->series, HP_SERIES_LENGTH);
+        for (const hp_gauge *old = series->probes; old < series->probes + series->probe_count;
+             old++)
+            if (old->at.x == probe->at.x && old->at.y == probe->at.y)
+                memcpy(probe->series, old->series, sizeof probe->series);
+    }
 }
 
 /* ---- Reading. The points are the cursor, the probes, and then the profile. ---- */
@@ -131,7 +167,7 @@ static void thin_series(hp_instruments *instruments) {
 static void extend_series(hp_instruments *instruments, double time) {
     int *count = &instruments->sample_count;
     const double *times = instruments->times;
-    /* Undo and reset turn the clock back. */
+    /* A reset turns the clock back. */
     while (*count > 0 && times[*count - 1] >= time) {
         if (times[--*count] > time)
             instruments->least_interval = 0;
@@ -183,6 +219,8 @@ hp_status hp_instruments_collect(hp_instruments *instruments, hp_sim *sim, hp_ex
                (size_t)instruments->flow_count * sizeof(double));
         instruments->totals = readout.totals;
         instruments->totals.flows = NULL;
+        for (int i = 0; i < instruments->probe_count; i++)
+            instruments->probes[i].with_totals = instruments->probes[i].celsius;
     }
     return HP_OK;
 }

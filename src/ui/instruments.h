@@ -10,6 +10,7 @@ typedef struct hp_gauge {
     char name[HP_NAME_SIZE];
     hp_point at;
     double celsius;                  /* NaN off the solid, and until it has been read */
+    double with_totals;              /* the same, when the totals were last read */
     double series[HP_SERIES_LENGTH]; /* at the instruments' `times` */
 } hp_gauge;
 
@@ -53,6 +54,13 @@ void hp_instruments_move_probe(hp_instruments *instruments, int index, hp_point 
 void hp_instruments_remove_probe(hp_instruments *instruments, int index);
 void hp_instruments_set_profile(hp_instruments *instruments, hp_point from, hp_point to);
 hp_point hp_profile_point(const hp_profile *profile, int index);
+
+/* A copy of the probes' series, to go with a copy of the plate. Free it with free(). */
+typedef struct hp_series hp_series;
+
+hp_series *hp_instruments_copy_series(const hp_instruments *instruments);
+/* A probe that has been placed or moved since has no past there. */
+void hp_instruments_restore_series(hp_instruments *instruments, const hp_series *series);
 
 /* Between these two, change neither the instruments nor the simulation. */
 hp_status hp_instruments_request(hp_instruments *instruments, hp_sim *sim, bool totals,

@@ -76,6 +76,8 @@ static const binding bindings[] = {
     {.keys = {GLFW_KEY_PAGE_DOWN}, .act = next_scene},
     {"U", "Unstable time step", {'u'}, .act = hp_act_destabilise},
     {"Enter", "Recover from it", {GLFW_KEY_ENTER}, .act = hp_act_recover},
+    {"?  Esc", "Close this help", {'?', GLFW_KEY_F1}, TOGGLE(help)},
+    {.keys = {GLFW_KEY_ESCAPE}, .act = escape},
 
     {.shown = "Painting and measuring"},
     {"Left drag", .meaning = "Use the tool"},
@@ -88,13 +90,6 @@ static const binding bindings[] = {
     {"Ctrl Z  Y", "Undo, redo", {HP_CONTROL | 'z'}, .act = hp_act_undo},
     {.keys = {HP_CONTROL | 'y', HP_CONTROL | HP_SHIFT | 'z'}, .act = hp_act_redo},
     {"X", "Clear probes and profile", {'x'}, .act = hp_act_clear_instruments},
-
-    {.shown = "The GPU lab"},
-    {"K  B", "Next kernel, next bug", {'k'}, .act = hp_lab_next_kernel},
-    {.keys = {'b'}, .act = hp_lab_next_bug},
-    {"G  V  L", "Blocks, difference, source", {'g'}, .act = hp_lab_toggle_blocks},
-    {.keys = {'v'}, .act = hp_lab_toggle_difference},
-    {.keys = {'l'}, .toggle = offsetof(hp_viewer, lab.shows_source)},
 
     {.shown = "Looking", .starts_column = true},
     {"Wheel", .meaning = "Zoom; middle drag pans"},
@@ -116,11 +111,14 @@ static const binding bindings[] = {
     {"P", "Save a screenshot", {'p', GLFW_KEY_F12}, .act = hp_act_screenshot},
     {"Ctrl S", "Save the plate as a scene", {HP_CONTROL | 's'}, .act = hp_act_save_scene},
     {"E", "Export measurements", {'e'}, .act = hp_act_export},
-
-    {.shown = "Leaving"},
-    {"?  Esc", "Close this help", {'?', GLFW_KEY_F1}, TOGGLE(help)},
-    {.keys = {GLFW_KEY_ESCAPE}, .act = escape},
     {"Q", "Quit", {'q', HP_CONTROL | 'q'}, .act = quit},
+
+    {.shown = "The GPU lab"},
+    {"K  B", "Next kernel, next bug", {'k'}, .act = hp_lab_next_kernel},
+    {.keys = {'b'}, .act = hp_lab_next_bug},
+    {"G  V  L", "Blocks, difference, source", {'g'}, .act = hp_lab_toggle_blocks},
+    {.keys = {'v'}, .act = hp_lab_toggle_difference},
+    {.keys = {'l'}, .toggle = offsetof(hp_viewer, lab.shows_source)},
 };
 
 void hp_keys_press(hp_viewer *viewer, int key) {

@@ -115,10 +115,8 @@ bool hp_lab_choose_rung(hp_viewer *viewer, hp_rung *rung) {
     const bool is_wrong =
         rung->kind == HP_RUNG_BUG ||
         (rung->kind == HP_RUNG_STUDENT && lab->student.loaded->report.verdict == HP_TRIAL_WRONG);
-    if (is_wrong) { /* so that its damage can be undone */
-        hp_error error;
-        hp_succeeded(viewer, hp_undo_mark(&viewer->undo, viewer->history, &error), &error);
-    }
+    if (is_wrong) /* so that its damage can be undone */
+        hp_mark_undo(viewer);
     viewer->summary.ran_wrong_kernel |= is_wrong;
     lab->shows_difference |= rung->kind == HP_RUNG_BUG;
     return true;

@@ -118,6 +118,8 @@ void hp_workpiece_release(hp_workpiece *plate) {
     hp_undo_clear(&plate->undo);
     hp_snapshot_destroy(plate->start);
     hp_history_destroy(plate->history);
+    free(plate->instruments);
+    plate->instruments = NULL;
     plate->start = NULL;
     plate->history = NULL;
 }
@@ -136,11 +138,14 @@ static void set_aside(hp_viewer *viewer) {
                             .colouring = viewer->scene_colouring};
     memcpy(leaving.name, viewer->source.name, sizeof leaving.name);
     const hp_sim_options on_cpu = {.backend = "cpu"};
-    if (leaving.undo.past.count == 0 || !hp_history_is_painted(leaving.history) ||
-        move_plate(&leaving, &on_cpu, NULL) != HP_OK) {
+    const bool is_painted = leaving.undo.holds_paint ||
+                            (leaving.undo.past.count > 0 && hp_history_is_painted(leaving.history));
+    leaving.instruments = is_painted ? malloc(sizeof *leaving.instruments) : NULL;
+    if (!leaving.instruments || move_plate(&leaving, &on_cpu, NULL) != HP_OK) {
         hp_workpiece_release(&leaving);
         return;
     }
+    *leaving.instruments = viewer->instruments;
     hp_workpiece_release(&viewer->aside);
     viewer->aside = leaving;
     hp_notify(viewer, "Ctrl Z brings back what was painted on %s", viewer->source.stem);
@@ -160,6 +165,9 @@ static hp_status bring_in(hp_viewer *viewer, const hp_workpiece *plate, hp_error
         viewer->look.outlines = !is_showpiece(plate->name);
     name_source(&viewer->source, plate->name);
     settle_in(viewer, same_source);
+    if (plate->instruments)
+        viewer->instruments = *plate->instruments;
+    free(plate->instruments);
     return hp_measure_now(viewer, false, error); /* so that the plots begin at the start */
 }
 
@@ -183,7 +191,7 @@ hp_status hp_adopt(hp_viewer *viewer, const char *name, hp_history *history, hp_
 }
 
 bool hp_can_bring_back(const hp_viewer *viewer) {
-    return viewer->aside.history && viewer->undo.past.count + viewer->undo.future.count == 0;
+    return viewer->aside.history && viewer->undo.past.count == 0;
 }
 
 void hp_act_bring_back(hp_viewer *viewer) {

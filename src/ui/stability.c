@@ -7,6 +7,8 @@
 
 static const double demonstration_ratio = 1.1;
 static const double growth_per_frame = 1.3; /* slow enough to watch */
+static const double seed_share = 1e-4;      /* of the colour range: too little to see */
+enum { PATIENCE_IN_STEPS = 200 };           /* at 1.1, the seed needs about half as many */
 enum { CLOSE_UP_CELLS = 48, MOST_SEARCHED = 1024 };
 
 double hp_step_ratio(const hp_viewer *viewer) {
@@ -17,6 +19,8 @@ double hp_step_ratio(const hp_viewer *viewer) {
 
 void hp_set_step_ratio(hp_viewer *viewer, double ratio) {
     const double limit = hp_sim_step_limits(hp_viewer_sim(viewer)).stable;
+    viewer->stability.wants_seed = ratio > 1 && !viewer->stability.armed;
+    viewer->stability.raise_after = 0;
     if (ratio > 0 && !isfinite(limit))
         hp_notify(viewer, "No heat can move on this plate, so every time step is stable");
     else
@@ -28,6 +32,7 @@ void hp_act_destabilise(hp_viewer *viewer) {
     if (viewer->stability.tripped)
         return;
     hp_set_step_ratio(viewer, demonstration_ratio);
+    viewer->stability.raise_after = PATIENCE_IN_STEPS;
     hp_panel_open_tab(viewer, hp_tab_physics);
     viewer->playing = true;
 }
@@ -47,10 +52,12 @@ void hp_act_recover(hp_viewer *viewer) {
     hp_error error;
     if (!stability->before)
         hp_act_reset(viewer);
-    else if (!hp_succeeded(viewer, hp_history_restore(viewer->history, stability->before, &error),
+    else if (!hp_mark_undo(viewer) ||
+             !hp_succeeded(viewer, hp_history_restore(viewer->history, stability->before, &error),
                            &error))
         return;
     hp_stability_stand_down(viewer);
+    viewer->in_gesture = true; /* so that one Ctrl Z brings back anything painted meanwhile */
     hp_set_step_ratio(viewer, 0);
     viewer->playing = true;
     hp_notify(viewer, "Back to before the instability, with a stable time step");
@@ -77,6 +84,34 @@ static void arm(hp_viewer *viewer) {
                      &error);
 }
 
+/* A plate that is uniform along one axis stays so to the last bit, and holds no checkerboard to
+ * grow. One cell, a little warmer, holds every pattern. */
+static hp_status sow_seed(hp_viewer *viewer, hp_error *error) {
+    const hp_model *model = hp_sim_model(hp_viewer_sim(viewer));
+    const hp_point at = hp_model_least_stable(model);
+    hp_readout readout;
+    HP_TRY(hp_sim_measure(hp_viewer_sim(viewer), &at, 1, &readout, error));
+    const hp_edit seed = {HP_EDIT_TEMPERATURE, at, at, .radius = model->cell_size / 4,
+                          .value = readout.probes[0] + seed_share * hp_viewer_span(viewer)};
+    return isfinite(seed.value) ? hp_history_edit(viewer->history, &seed, error) : HP_OK;
+}
+
+/* The limit is exact within one material, but cautious where two meet. */
+static void press_on(hp_viewer *viewer, int64_t steps) {
+    hp_stability *stability = &viewer->stability;
+    if (stability->raise_after == 0)
+        return;
+    stability->raise_after -= steps;
+    if (stability->raise_after > 0)
+        return;
+    stability->raise_after = PATIENCE_IN_STEPS;
+    const hp_edit longer = {HP_EDIT_TIME_STEP, .value = demonstration_ratio *
+                                                        hp_sim_get_clock(hp_viewer_sim(viewer)).dt};
+    hp_error error;
+    if (!hp_succeeded(viewer, hp_history_edit(viewer->history, &longer, &error), &error))
+        stability->raise_after = 0;
+}
+
 int64_t hp_stability_steps(hp_viewer *viewer, int64_t steps) {
     const double ratio = hp_step_ratio(viewer);
     if (ratio <= 1) {
@@ -86,11 +121,17 @@ int64_t hp_stability_steps(hp_viewer *viewer, int64_t steps) {
     }
     if (!viewer->stability.armed)
         arm(viewer);
-    if (steps < 2 || viewer->desc.steps_per_frame > 0)
-        return steps;
-    /* An even number, or the board would flash as it changes sign. */
-    const double watchable = fmax(log(growth_per_frame) / log(2 * ratio - 1), 2);
-    return (int64_t)fmin((double)steps, watchable) / 2 * 2;
+    hp_error error;
+    if (viewer->stability.wants_seed)
+        hp_succeeded(viewer, sow_seed(viewer, &error), &error);
+    viewer->stability.wants_seed = false;
+    if (steps >= 2 && viewer->desc.steps_per_frame == 0) {
+        /* An even number, or the board would flash as it changes sign. */
+        const double watchable = fmax(log(growth_per_frame) / log(2 * ratio - 1), 2);
+        steps = (int64_t)fmin((double)steps, watchable) / 2 * 2;
+    }
+    press_on(viewer, steps);
+    return steps;
 }
 
 /* Zooms in on the cell that is furthest out, until single cells show. */

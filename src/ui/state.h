@@ -100,6 +100,8 @@ typedef struct hp_areas {
 /* Watches over a time step past the stability limit. */
 typedef struct hp_stability {
     bool armed, tripped;
+    bool wants_seed;     /* the user has just passed the limit */
+    int64_t raise_after; /* steps until a demonstration goes further past it; 0 for never */
     hp_snapshot *before; /* from when it was armed; may be NULL */
     double low, high;    /* the temperatures that the plate can honestly have */
     hp_point worst;      /* where it tripped */
@@ -121,6 +123,7 @@ typedef struct hp_workpiece {
     hp_snapshot *start;
     hp_undo undo;
     hp_colouring colouring;
+    hp_instruments *instruments; /* of one that was set aside; else NULL */
 } hp_workpiece;
 
 /* What has to wait for a certain point in the frame. Later events wait behind it. */
@@ -240,6 +243,8 @@ void hp_tools_release(hp_viewer *viewer);
 
 /* ---- actions.c ---- */
 
+/* Call before a change that is to be undone on its own. */
+bool hp_mark_undo(hp_viewer *viewer);
 bool hp_act_edit(hp_viewer *viewer, const hp_edit *edit);
 void hp_act_play(hp_viewer *viewer);
 void hp_act_step(hp_viewer *viewer);

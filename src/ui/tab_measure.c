@@ -53,7 +53,11 @@ void hp_tab_measure(hp_viewer *viewer) {
     show_temperature(viewer, HP_COLOUR_MUTED, "Hottest", instruments->totals.max);
     show_temperature(viewer, HP_COLOUR_MUTED, "Mean", instruments->totals.mean);
     show_temperature(viewer, HP_COLOUR_MUTED, "Coldest", instruments->totals.min);
-    for (int i = 0; i < instruments->probe_count; i++)
-        show_temperature(viewer, hp_probe_colour(i), instruments->probes[i].name,
-                         instruments->probes[i].celsius);
+    for (int i = 0; i < instruments->probe_count; i++) {
+        const hp_gauge *probe = &instruments->probes[i];
+        /* All of one moment, or a probe could read hotter than the hottest. */
+        const bool lags = viewer->playing && !isnan(probe->with_totals);
+        show_temperature(viewer, hp_probe_colour(i), probe->name,
+                         lags ? probe->with_totals : probe->celsius);
+    }
 }

@@ -76,7 +76,7 @@ static void show_time_step(hp_viewer *viewer) {
     hp_gui_reading(HP_COLOUR_MUTED, hp_label_format("Step %lld", (long long)clock.steps).text,
                    "Δt = %s", hp_label_time(clock.dt).text);
     if (hp_gui_slider("Δt ÷ limit", &ratio, 0.25, 1.5,
-                      hp_label_format("%.2f, %s", ratio, ratio > 1 ? "unstable" : "stable").text))
+                      hp_label_format("%.2f, %s", ratio, ratio > 1 ? "too long" : "stable").text))
         hp_set_step_ratio(viewer, ratio);
     if (hp_gui_button("Automatic", 0, 2, automatic ? HP_BUTTON_ON : HP_BUTTON_PLAIN))
         hp_set_step_ratio(viewer, 0);

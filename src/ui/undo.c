@@ -1,58 +1,80 @@
 #include "ui/undo.h"
 
+#include <stdlib.h>
+
 bool hp_undo_can_hold(const hp_history *history) {
     const hp_sim_info info = hp_sim_describe(hp_history_sim(history));
     return (size_t)info.nx * (size_t)info.ny * hp_precision_size(info.precision) <= HP_UNDO_MEMORY;
 }
 
-static void clear(hp_snapshot_stack *stack) {
-    while (stack->count > 0)
-        hp_snapshot_destroy(stack->items[--stack->count]);
+static void release(hp_moment moment) {
+    hp_snapshot_destroy(moment.plate);
+    free(moment.series);
 }
 
-static size_t memory_of(const hp_snapshot_stack *stack) {
+static void clear(hp_moment_stack *stack) {
+    while (stack->count > 0)
+        release(stack->items[--stack->count]);
+}
+
+static size_t memory_of(const hp_moment_stack *stack) {
     size_t bytes = 0;
     for (int i = 0; i < stack->count; i++)
-        bytes += hp_snapshot_size(stack->items[i]);
+        bytes += hp_snapshot_size(stack->items[i].plate);
     return bytes;
 }
 
-static void push(hp_snapshot_stack *stack, hp_snapshot *snapshot) {
-    while (stack->count == HP_UNDO_DEPTH ||
-           (stack->count > 0 && memory_of(stack) + hp_snapshot_size(snapshot) > HP_UNDO_MEMORY)) {
-        hp_snapshot_destroy(stack->items[0]);
+static void push(hp_moment_stack *stack, hp_moment moment) {
+    while (
+        stack->count == HP_UNDO_DEPTH ||
+        (stack->count > 0 && memory_of(stack) + hp_snapshot_size(moment.plate) > HP_UNDO_MEMORY)) {
+        release(stack->items[0]);
         stack->count--;
         for (int i = 0; i < stack->count; i++)
             stack->items[i] = stack->items[i + 1];
     }
-    stack->items[stack->count++] = snapshot;
+    stack->items[stack->count++] = moment;
 }
 
-static const hp_snapshot *top(const hp_snapshot_stack *stack) {
-    return stack->count > 0 ? stack->items[stack->count - 1] : NULL;
+/* It may share its field with the top of `near`. */
+static hp_status capture(hp_undo *undo, const hp_moment_stack *near, const hp_history *history,
+                         const hp_instruments *instruments, hp_moment *present, hp_error *error) {
+    const hp_snapshot *recent = near->count > 0 ? near->items[near->count - 1].plate : NULL;
+    HP_TRY(hp_history_snapshot(history, recent, &present->plate, error));
+    present->series = hp_instruments_copy_series(instruments);
+    if (!present->series) {
+        release(*present);
+        return hp_fail_memory(error);
+    }
+    undo->holds_paint |= hp_history_is_painted(history);
+    return HP_OK;
 }
 
-hp_status hp_undo_mark(hp_undo *undo, const hp_history *history, hp_error *error) {
+hp_status hp_undo_mark(hp_undo *undo, const hp_history *history, const hp_instruments *instruments,
+                       hp_error *error) {
     if (!hp_undo_can_hold(history))
         return HP_OK;
-    hp_snapshot *present = NULL;
-    HP_TRY(hp_history_snapshot(history, top(&undo->past), &present, error));
+    hp_moment present;
+    HP_TRY(capture(undo, &undo->past, history, instruments, &present, error));
     clear(&undo->future);
     push(&undo->past, present);
     return HP_OK;
 }
 
-hp_status hp_undo_move(hp_snapshot_stack *from, hp_snapshot_stack *to, hp_history *history,
-                       hp_error *error) {
-    hp_snapshot *present = NULL;
-    HP_TRY(hp_history_snapshot(history, top(from), &present, error));
-    const hp_status status = hp_history_restore(history, top(from), error);
+hp_status hp_undo_move(hp_undo *undo, hp_moment_stack *from, hp_history *history,
+                       hp_instruments *instruments, hp_error *error) {
+    hp_moment present;
+    HP_TRY(capture(undo, from, history, instruments, &present, error));
+    const hp_moment wanted = from->items[from->count - 1];
+    const hp_status status = hp_history_restore(history, wanted.plate, error);
     if (status) {
-        hp_snapshot_destroy(present);
+        release(present);
         return status;
     }
-    hp_snapshot_destroy(from->items[--from->count]);
-    push(to, present);
+    hp_instruments_restore_series(instruments, wanted.series);
+    release(wanted);
+    from->count--;
+    push(from == &undo->past ? &undo->future : &undo->past, present);
     return HP_OK;
 }
 

@@ -125,9 +125,11 @@ class Window:
         words = [*self.move_to(start), "mousedown", button, *self.move_to(end or start)]
         self.do(*words, "mouseup", button)
 
-    def click(self, x, y):
+    def click(self, x, y, sliding=0):
         """In the panel, which sees only where the mouse is at each frame: exports mark frames."""
-        for words in ["mousemove", "--window", self.id, x, y], ["mousedown", 1], ["mouseup", 1]:
+        slide = [["mousemove_relative", sliding, 0]] if sliding else []
+        start = ["mousemove", "--window", self.id, x, y]
+        for words in start, ["mousedown", 1], *slide, ["mouseup", 1]:
             self.do(*words)
             self.save("e")
             self.save("e")

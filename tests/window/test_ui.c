@@ -132,7 +132,7 @@ static void a_long_series_keeps_both_ends_and_follows_undo(void **state) {
     hp_undo undo = {0};
     for (int frame = 0; frame < 5 * HP_SERIES_LENGTH; frame++) {
         if (frame == 100)
-            assert_ok(hp_undo_mark(&undo, history, &test_error));
+            assert_ok(hp_undo_mark(&undo, history, instruments, &test_error));
         read_instruments(instruments, sim);
         assert_ok(hp_sim_step(sim, 1, &test_error));
     }
@@ -144,7 +144,7 @@ static void a_long_series_keeps_both_ends_and_follows_undo(void **state) {
     for (int i = 0; i < last; i++)
         assert_in_range(lround((instruments->times[i + 1] - instruments->times[i]) / dt), 1, 12);
 
-    assert_ok(hp_undo_move(&undo.past, &undo.future, history, &test_error));
+    assert_ok(hp_undo_move(&undo, &undo.past, history, instruments, &test_error));
     read_instruments(instruments, hp_history_sim(history));
     last = instruments->sample_count - 1;
     assert_near(instruments->times[last] / dt, 100, 1e-6);
@@ -152,6 +152,11 @@ static void a_long_series_keeps_both_ends_and_follows_undo(void **state) {
 
     assert_int_equal(hp_instruments_add_probe(instruments, NULL, (hp_point){0, 0}), 1);
     assert_string_equal(instruments->probes[1].name, "P2");
+
+    assert_ok(hp_undo_move(&undo, &undo.future, history, instruments, &test_error));
+    assert_true(instruments->sample_count >= HP_SERIES_LENGTH / 2);
+    assert_true(isfinite(instruments->probes[0].series[300]));
+    assert_true(isnan(instruments->probes[1].series[300]));
     hp_undo_clear(&undo);
     test_free(instruments);
     hp_history_destroy(history);
@@ -160,17 +165,19 @@ static void a_long_series_keeps_both_ends_and_follows_undo(void **state) {
 static void undo_forgets_the_oldest_first(void **state) {
     (void)state;
     hp_history *history = start_rod();
+    hp_instruments *instruments = test_calloc(1, sizeof *instruments);
     hp_undo undo = {0};
     for (int i = 0; i < HP_UNDO_DEPTH + 10; i++) {
-        assert_ok(hp_undo_mark(&undo, history, &test_error));
+        assert_ok(hp_undo_mark(&undo, history, instruments, &test_error));
         assert_ok(hp_sim_step(hp_history_sim(history), 1, &test_error));
     }
     while (undo.past.count > 0)
-        assert_ok(hp_undo_move(&undo.past, &undo.future, history, &test_error));
+        assert_ok(hp_undo_move(&undo, &undo.past, history, instruments, &test_error));
     assert_int_equal(hp_sim_describe(hp_history_sim(history)).steps, 10);
-    assert_ok(hp_undo_mark(&undo, history, &test_error));
+    assert_ok(hp_undo_mark(&undo, history, instruments, &test_error));
     assert_int_equal(undo.future.count, 0);
     hp_undo_clear(&undo);
+    test_free(instruments);
     hp_history_destroy(history);
 }
 

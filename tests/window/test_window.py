@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 import time
 from pathlib import Path
@@ -121,6 +122,22 @@ class Painting(desktop.WindowTest):
         self.assertEqual(set(window.field().flat), {20})
         window.quit()
 
+    def test_a_brush_takes_its_material_and_its_power_from_the_panel(self):
+        window = Window(self, self.write("plate.yaml", PLATE))
+        window.pause_at_start()
+        window.press("3")
+        window.click(240, 390)  # the list of materials
+        window.click(200, 452)
+        window.drag((0.25, 0.5))
+        window.press("5")
+        window.drag((0.5, 0.5))
+        window.click(240, 390, sliding=40)  # the power
+        window.drag((0.75, 0.5))
+        text = (self.folder / window.save("ctrl+s")).read_text()
+        self.assertEqual(len(set(re.findall(r"power: [1-9]\d+", text))), 2, text)
+        self.assertIn("material: brass", text)
+        window.quit()
+
     def test_the_cursor_follows_resizing_zooming_and_panning(self):
         window = Window(self, self.write("plate.yaml", PLATE))
         window.pause_at_start()
@@ -217,6 +234,18 @@ class Instruments(desktop.WindowTest):
         end = self.load("end.npy")
         self.assertTrue(20 <= end.min() < end.max() < 100)
 
+    def test_a_plate_with_no_checkerboard_of_its_own_breaks_too_and_replays(self):
+        for name in "soil", "wall":  # uniform across; and stable a little past its limit
+            scene = [name, "--cells", 100]
+            window = Window(self, *scene, "--log", "demo.log", "--out", "end.npy")
+            window.press("u")
+            window.wait_for_title(f"{name} (unstable)")
+            broken = window.field()
+            window.press("Return", "space", "ctrl+z")
+            window.quit()
+            self.assert_same(self.load("end.npy"), broken)
+            self.assert_same(self.final_field(*scene, "--replay", "demo.log"), broken)
+
 
 class Scenes(desktop.WindowTest):
     def test_a_clicker_turns_the_pages(self):
@@ -238,8 +267,11 @@ class Scenes(desktop.WindowTest):
         window.press("4")
         window.drag((0.75, 0.75))
         twice = window.field()
-        window.press("Next", "Next", "ctrl+z")
+        window.press("8")
+        window.drag((0.5, 0.2))
+        window.press("r", "Next", "Next", "r", "ctrl+z", "ctrl+z", "ctrl+z")
         self.assert_same(window.field(), twice)
+        self.assertIn("P1", (self.folder / window.save("ctrl+s")).read_text())
         self.write("plate.yaml", PLATE + "title: Renamed\n")
         self.assertIn("Ctrl Z", window.hear("Reloaded plate.yaml"))
         self.assertEqual(set(window.field().flat), {20})
