@@ -120,6 +120,17 @@ void release_keys() {
     shown.released_keys.clear();
 }
 
+/* It also takes the mouse as it is now. Later versions have a queue of their own. */
+void place_mouse(hp_xy cursor, bool left_button) {
+    if (IMGUI_VERSION_NUM >= 18700)
+        return;
+    ImGuiIO &io = ImGui::GetIO();
+    const bool was_down = io.MouseDownDuration[ImGuiMouseButton_Left] >= 0;
+    if (left_button || was_down || ImGui::IsMousePosValid()) /* else it has left the window */
+        io.MousePos = vec(cursor);
+    io.MouseDown[ImGuiMouseButton_Left] = left_button;
+}
+
 /* Puts a label on the left, and makes the next widget fill the rest of the row. */
 void begin_row(const char *label, uint32_t colour = HP_COLOUR_MUTED) {
     ImGui::PushID(label);
@@ -165,7 +176,7 @@ void hp_gui_stop(void) {
     ImGui::DestroyContext();
 }
 
-void hp_gui_begin_frame(float em, float density) {
+void hp_gui_begin_frame(float em, float density, hp_xy cursor, bool left_button) {
     ImGui_ImplOpenGL3_NewFrame();
     if (em != shown.em || density != shown.density) {
         shown.em = em;
@@ -175,6 +186,7 @@ void hp_gui_begin_frame(float em, float density) {
     }
     shown.cards.clear();
     ImGui_ImplGlfw_NewFrame();
+    place_mouse(cursor, left_button);
     ImGui::NewFrame();
 }
 

@@ -30,8 +30,9 @@ typedef enum hp_font {
 void hp_gui_start(struct GLFWwindow *window);
 void hp_gui_stop(void);
 
-/* `em` is the height of body text, and `density` is pixels for each of the window's units. */
-void hp_gui_begin_frame(float em, float density);
+/* `em` is the height of body text, and `density` is pixels for each of the window's units. The
+ * mouse is as the window's queue of events has it, which in a slow frame is not where it is now. */
+void hp_gui_begin_frame(float em, float density, hp_xy cursor, bool left_button);
 void hp_gui_draw_frame(void);
 
 bool hp_gui_is_typing(void);

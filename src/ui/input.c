@@ -124,6 +124,9 @@ static void turn_wheel(hp_viewer *viewer, float notches) {
 
 static void handle(hp_viewer *viewer, hp_event event) {
     const hp_xy cursor = viewer->input.cursor;
+    if ((event.type == HP_EVENT_PRESS || event.type == HP_EVENT_RELEASE) &&
+        event.code == GLFW_MOUSE_BUTTON_LEFT)
+        viewer->input.left_button = event.type == HP_EVENT_PRESS;
     switch (event.type) {
     case HP_EVENT_KEY:
         viewer->in_gesture &= viewer->drag.kind == HP_DRAG_STROKE;
@@ -155,7 +158,10 @@ static void handle(hp_viewer *viewer, hp_event event) {
 void hp_input_handle(hp_viewer *viewer) {
     hp_input *input = &viewer->input;
     int handled = 0;
-    while (handled < input->count && viewer->errand == HP_NO_ERRAND && !viewer->done) {
+    /* The panel looks at the mouse once a frame, so each press and release gets its own. */
+    const bool left_button = input->left_button;
+    while (handled < input->count && viewer->errand == HP_NO_ERRAND && !viewer->done &&
+           input->left_button == left_button) {
         handle(viewer, input->events[handled++]);
         hp_viewer_wake(viewer);
     }

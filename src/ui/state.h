@@ -78,7 +78,7 @@ typedef struct hp_input {
     hp_event events[HP_MOST_EVENTS];
     int count;
     hp_xy cursor;
-    bool cursor_in_window;
+    bool cursor_in_window, left_button;
     char dropped[PATH_MAX]; /* a file that is yet to be opened */
 } hp_input;
 

@@ -185,7 +185,8 @@ static void listen_to_user(hp_viewer *viewer) {
     viewer->drawing = is_visible(viewer);
     if (!viewer->drawing)
         return;
-    hp_gui_begin_frame(viewer->areas.em, viewer->areas.density);
+    hp_gui_begin_frame(viewer->areas.em, viewer->areas.density, viewer->input.cursor,
+                       viewer->input.left_button);
     hp_panel_show(viewer);
     hp_lab_show_cards(viewer);
     hp_cards_show(viewer);

@@ -102,6 +102,7 @@ def main():
         if done.returncode == 3:
             skip_all(done.stderr)
     result = unittest.main(exit=False, verbosity=2).result
-    if result.wasSuccessful() and len(result.skipped) >= result.testsRun:
+    whole_tests = [test for test, _ in result.skipped if not hasattr(test, "test_case")]
+    if result.wasSuccessful() and len(whole_tests) >= result.testsRun:
         skip_all("no test could run")
     sys.exit(not result.wasSuccessful())

@@ -126,7 +126,7 @@ class Window:
         self.do(*words, "mouseup", button)
 
     def click(self, x, y, sliding=0):
-        """In the panel, which sees only where the mouse is at each frame: exports mark frames."""
+        """In the panel, whose lists take a frame or two to open: exports mark frames."""
         slide = [["mousemove_relative", sliding, 0]] if sliding else []
         start = ["mousemove", "--window", self.id, x, y]
         for words in start, ["mousedown", 1], *slide, ["mouseup", 1]:

@@ -138,6 +138,19 @@ class Painting(desktop.WindowTest):
         self.assertIn("material: brass", text)
         window.quit()
 
+    def test_a_click_in_a_slow_frame_counts_where_it_was_made(self):
+        window = Window(self, self.write("plate.yaml", PLATE))
+        window.pause_at_start()
+        on_reset = ["mousemove", "--window", window.id, 217, 58]
+        on_plate = window.move_to((0.5, 0.5))
+        for click, rest, hottest in (on_plate, on_reset, 100), (on_reset, on_plate, 20):
+            window.process.send_signal(signal.SIGSTOP)
+            window.do(*click, "click", 1, *rest)
+            window.process.send_signal(signal.SIGCONT)
+            window.save("e")
+            self.assertEqual(window.field().max(), hottest)
+        window.quit()
+
     def test_the_cursor_follows_resizing_zooming_and_panning(self):
         window = Window(self, self.write("plate.yaml", PLATE))
         window.pause_at_start()
