@@ -3,6 +3,8 @@
 #include "base/basics.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -155,15 +157,20 @@ bool hp_ptx_read_callee(const hp_ptx_statement *statement, hp_span *callee) {
     return true;
 }
 
-/* NVRTC puts its working directory before a relative path. */
+/* NVRTC puts its working directory before a relative path, and writes in octal what is not ASCII.
+ */
 long hp_ptx_file_number(const char *ptx, const char *path) {
-    const char *name = basename(path);
+    char name[4 * NAME_MAX + 8];
+    int length = 0;
+    for (const char *at = basename(path); *at && length < 4 * NAME_MAX; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        length += sprintf(name + length, byte < 0x80 ? "%c" : "\\%o", byte);
+    }
     hp_ptx_statement statement;
     while (hp_ptx_next(&ptx, &statement)) {
-        const char *found =
-            hp_span_is(statement.opcode, ".file")
-                ? hp_ptx_after_name(statement.operands, between(name, strchr(name, '\0')))
-                : NULL;
+        if (!hp_span_is(statement.opcode, ".file"))
+            continue;
+        const char *found = hp_ptx_after_name(statement.operands, (hp_span){name, length});
         if (found && *found == '"')
             return strtol(statement.operands.start, NULL, 10);
     }

@@ -67,6 +67,13 @@ class Compiling(StudentTest):
         ):
             self.assertIn(saying, self.refusal(starter_with(statement, before)))
 
+    def test_the_guard_knows_the_lines_of_a_file_with_any_name(self):
+        source = starter_with("free(to);")
+        self.refusal(source)  # which skips this where there is no toolkit
+        name = self.write("größe (1).cu", source)
+        saying = f"at line {line_of('free(to)', source)},"
+        self.assert_refused("check", "--kernel", name, saying=saying, env=NO_CUDA)
+
     def test_a_file_from_another_editor_with_includes_compiles(self):
         self.write("helper.cuh", "__device__ int twice(int n) { return 2 * n; }")
         includes = '#include <stdio.h>\n#include <cuda_runtime.h>\n#include "helper.cuh"\n'
