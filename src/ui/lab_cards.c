@@ -37,11 +37,11 @@ static void show_source(hp_viewer *viewer) {
 static void show_failed_trial(hp_viewer *viewer) {
     hp_student_file *student = &viewer->lab.student;
     const hp_trial_report *report = &student->latest;
-    const bool has_errors = strstr(report->log, ": error") != NULL;
+    const bool refused = report->verdict == HP_TRIAL_NOT_COMPILED;
     begin_card(viewer, "trial", 0, HP_COLOUR_BAD);
     hp_gui_text(HP_FONT_BOLD, HP_COLOUR_BAD, "%s, so the last good kernel runs on",
-                has_errors ? "That does not compile" : "That failed its trial");
-    if (!has_errors)
+                refused ? "That does not compile" : "That failed its trial");
+    if (!refused || !strstr(report->log, "error")) /* else the message only repeats the log */
         hp_gui_text(HP_FONT_BODY, HP_COLOUR_TEXT, "%s", report->problem.message);
     if (report->log[0])
         hp_gui_code("errors", report->log, false, 0.35F * viewer->areas.window.height);
