@@ -46,9 +46,9 @@ cudaError_t hp_module_load(const hp_kernel_code *code, const char *symbol, hp_mo
     DRIVER_PASS(made->cuModuleLoadData(&made->code, code->bytes));
     DRIVER_PASS(made->cuModuleGetFunction(&made->function, made->code, symbol));
 
-    CUdeviceptr shape = 0; /* kernels/student_end.cuh defines it */
-    DRIVER_PASS(made->cuModuleGetGlobal_v2(&shape, NULL, made->code, "hp_shape"));
-    return (cudaError_t)made->cuMemcpyDtoH_v2(&made->shape, shape, sizeof made->shape);
+    void *shape = NULL; /* kernels/student_end.cuh defines it */
+    HP_CUDA_PASS(hp_module_find(made, "hp_shape", &shape));
+    return (cudaError_t)made->cuMemcpyDtoH_v2(&made->shape, (CUdeviceptr)shape, sizeof made->shape);
 }
 
 void hp_module_destroy(hp_module *module) {

@@ -1,9 +1,9 @@
 #include "bench/machine.h"
 
+#include "base/threads.h"
 #include "cpu/variants.h"
 #include "cuda/device.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ static void describe_processor(int threads, hp_machine_name *name) {
 hp_status hp_machine_describe(const hp_sim_options *options, hp_machine_name *name,
                               hp_error *error) {
     if (strcmp(options->backend, "cuda") != 0) {
-        describe_processor(options->threads > 0 ? options->threads : omp_get_max_threads(), name);
+        describe_processor(hp_thread_count(options->threads), name);
         return HP_OK;
     }
     hp_cuda_device device;

@@ -14,8 +14,8 @@ typedef struct hp_compilation {
     int driver_version; /* 13000 for CUDA 13.0; likewise */
 } hp_compilation;
 
-/* HP_BAD_INPUT, with the first error, if it does not compile; HP_MISSING without NVRTC. `log` gets
- * all that the compiler said. The image needs releasing even after a failure. */
+/* HP_BAD_INPUT, with the first error, if it does not compile; HP_MISSING without the toolkit. `log`
+ * gets all that the compiler said. The image needs releasing even after a failure. */
 hp_status hp_compile_kernel(const hp_compilation *job, hp_kernel_image *image,
                             char log[HP_LOG_SIZE], hp_error *error);
 void hp_kernel_image_release(hp_kernel_image *image);

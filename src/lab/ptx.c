@@ -82,15 +82,18 @@ static bool is_in_name(char letter) {
     return isalnum((unsigned char)letter) || letter == '_' || letter == '$' || letter == '%';
 }
 
-bool hp_ptx_has(hp_span span, const char *word) {
-    for (const char *at = span.start; at < end_of(span); at++) {
-        const char *start = at;
-        while (at < end_of(span) && is_in_name(*at))
-            at++;
-        if (hp_span_is(between(start, at), word))
-            return true;
+const char *hp_ptx_after_name(hp_span text, hp_span name) {
+    for (int offset = text.length - name.length; offset >= 0 && name.length > 0; offset--) {
+        const char *at = text.start + offset;
+        if (memcmp(at, name.start, (size_t)name.length) == 0 &&
+            (offset == 0 || !is_in_name(at[-1])) && !is_in_name(at[name.length]))
+            return at + name.length;
     }
-    return false;
+    return NULL;
+}
+
+bool hp_ptx_has(hp_span span, const char *word) {
+    return hp_ptx_after_name(span, between(word, word + strlen(word))) != NULL;
 }
 
 const char *hp_ptx_space(hp_span span) {
@@ -111,9 +114,11 @@ size_t hp_ptx_bytes(hp_span span) {
         if (digits == at + 1 || !isdigit((unsigned char)*digits))
             continue;
         char *rest = NULL;
-        *(at[1] == 'v' ? &count : &bits) = strtoul(digits, &rest, 10);
-        if (starts_with(rest, "x2"))
-            bits *= 2;
+        const size_t number = strtoul(digits, &rest, 10);
+        if (at[1] == 'v')
+            count = number;
+        else
+            bits = starts_with(rest, "x2") ? 2 * number : number;
     }
     return count * bits / 8;
 }
@@ -175,15 +180,6 @@ long hp_ptx_file_number(const char *ptx, const char *path) {
             return strtol(statement.operands.start, NULL, 10);
     }
     return 0;
-}
-
-const char *hp_ptx_after_name(hp_span text, hp_span name) {
-    const char *last = end_of(text) - name.length;
-    for (const char *at = last; at > text.start && name.length > 0; at--)
-        if (memcmp(at, name.start, (size_t)name.length) == 0 && !is_in_name(at[-1]) &&
-            !is_in_name(at[name.length]))
-            return at + name.length;
-    return NULL;
 }
 
 hp_span hp_ptx_first_operand(const hp_ptx_statement *statement) {

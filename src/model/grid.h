@@ -81,6 +81,13 @@ HP_INLINE hp_point hp_grid_centre(const hp_grid *grid, double cell_size, int col
     return centre;
 }
 
+/* The cell that holds a point of the plate, whose right and top edges count too. */
+HP_INLINE void hp_grid_cell_of(const hp_grid *grid, double cell_size, hp_point point, int *column,
+                               int *row) {
+    *column = hp_min((int)(point.x / cell_size), grid->nx - 1);
+    *row = hp_max(grid->ny - 1 - (int)(point.y / cell_size), 0);
+}
+
 /* The way to the neighbour on `side`. */
 HP_INLINE int hp_side_columns(int side) {
     return (side == HP_RIGHT) - (side == HP_LEFT);

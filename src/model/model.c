@@ -1,7 +1,8 @@
 /* A model's lifetime, and its lists: materials, powers, surfaces, groups and kinds. */
 #include "model/internal.h"
 
-#include <omp.h>
+#include "base/threads.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,7 +78,7 @@ hp_status hp_model_create(const hp_model_desc *desc, hp_model **model, hp_error 
         return hp_fail_memory(error);
     made->grid = desc->grid;
     made->cell_size = desc->cell_size;
-    made->threads = desc->threads > 0 ? desc->threads : omp_get_max_threads();
+    made->threads = hp_thread_count(desc->threads);
     made->faces = (hp_faces){.h = desc->faces.h, .thickness = desc->faces.thickness};
     pthread_mutex_init(&made->kind_lock, NULL);
 

@@ -60,6 +60,11 @@ static size_t tile_count(const hp_grid *grid) {
     return (size_t)hp_divide_up(grid->nx, TILE) * (size_t)hp_divide_up(grid->rows, TILE);
 }
 
+static hp_box cells_of_tile(const hp_grid *grid, int x, int y) {
+    const hp_box tile = {x * TILE, grid->first_row + y * TILE, TILE, TILE};
+    return hp_box_intersect(tile, hp_grid_slab(grid));
+}
+
 hp_status hp_model_update_limits(hp_model *model, hp_box cells, hp_error *error) {
     const hp_grid *grid = &model->grid;
     if (!model->limits)
@@ -77,10 +82,8 @@ hp_status hp_model_update_limits(hp_model *model, hp_box cells, hp_error *error)
     const int right = hp_divide_up(changed.column + changed.columns, TILE);
 #pragma omp parallel for schedule(dynamic) num_threads(model->threads) if (bottom - top > 8)
     for (int y = top; y < bottom; y++) {
-        for (int x = changed.column / TILE; x < right; x++) {
-            const hp_box tile = {x * TILE, slab.row + y * TILE, TILE, TILE};
-            model->limits[y * across + x] = limits_of_box(model, hp_box_intersect(tile, slab));
-        }
+        for (int x = changed.column / TILE; x < right; x++)
+            model->limits[y * across + x] = limits_of_box(model, cells_of_tile(grid, x, y));
     }
     return HP_OK;
 }
@@ -99,14 +102,10 @@ hp_point hp_model_least_stable(const hp_model *model) {
     while (model->limits[tile].stable > limit)
         tile++;
     const int across = hp_divide_up(grid->nx, TILE);
-    const hp_box whole = {tile % across * TILE, grid->first_row + tile / across * TILE, TILE, TILE};
-    const hp_box cells = hp_box_intersect(whole, hp_grid_slab(grid));
-    int column = cells.column;
-    int row = cells.row;
-    for (int i = 1;
-         i < cells.columns * cells.rows && limits_of_cell(model, column, row).stable > limit; i++) {
-        column = cells.column + i % cells.columns;
-        row = cells.row + i / cells.columns;
-    }
-    return hp_grid_centre(grid, model->cell_size, column, row);
+    const hp_box cells = cells_of_tile(grid, tile % across, tile / across);
+    for (int row = cells.row; row < cells.row + cells.rows; row++)
+        for (int column = cells.column; column < cells.column + cells.columns; column++)
+            if (limits_of_cell(model, column, row).stable <= limit)
+                return hp_grid_centre(grid, model->cell_size, column, row);
+    return hp_grid_centre(grid, model->cell_size, cells.column, cells.row);
 }

@@ -93,8 +93,9 @@ bool hp_finder_on_solid(hp_finder *finder, hp_point point) {
 bool hp_finder_drawn_solid(hp_finder *finder, hp_point point) {
     const hp_mesh *mesh = &finder->layout->mesh;
     const double slack = mesh->cell_size / 10; /* people type a few digits of r cos 45° */
-    const int column = hp_min((int)(point.x / mesh->cell_size), mesh->grid.nx - 1);
-    const int row = hp_max(mesh->grid.ny - 1 - (int)(point.y / mesh->cell_size), 0);
+    int column = 0;
+    int row = 0;
+    hp_grid_cell_of(&mesh->grid, mesh->cell_size, point, &column, &row);
     move_to_row(finder, row);
     for (size_t i = 0; i < finder->near_count; i++) {
         const hp_region *region = &finder->layout->regions[finder->near[i]];
@@ -122,9 +123,8 @@ static bool shows_in_row(hp_finder *finder, size_t index, int row) {
 }
 
 bool hp_finder_region_shows(hp_finder *finder, size_t index) {
-    enum {
-        STRIDE = 64
-    }; /* rows far apart first, so that a region hidden at its top is soon seen */
+    /* Rows far apart first, so that a region hidden at its top is soon seen. */
+    enum { STRIDE = 64 };
     const hp_box box = finder->layout->regions[index].shape.box;
     for (int first = 0; first < STRIDE; first++)
         for (int row = first; row < box.rows; row += STRIDE)

@@ -1,7 +1,8 @@
 #include "scene/scan.h"
 
+#include "base/threads.h"
+
 #include <limits.h>
-#include <omp.h>
 #include <stdlib.h>
 
 /* Fewer cells than this are not worth waking a thread for. */
@@ -45,7 +46,7 @@ static hp_status scan_band(const hp_scan *scan, hp_box band, int64_t *cells, hp_
 }
 
 static int count_bands(const hp_scan *scan, hp_box box) {
-    const int threads = hp_min(scan->threads ? scan->threads : omp_get_max_threads(), box.rows);
+    const int threads = hp_min(hp_thread_count(scan->threads), box.rows);
     const int64_t worthwhile = (int64_t)box.columns * box.rows / CELLS_PER_THREAD + 1;
     return worthwhile < threads ? (int)worthwhile : threads;
 }

@@ -1,10 +1,10 @@
 /* Choosing a back end and a kernel, and keeping them supplied with tables. */
+#include "base/threads.h"
 #include "cpu/backend.h"
 #include "cuda/backend.h"
 #include "model/rounding.h"
 #include "sim/internal.h"
 
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,8 +155,7 @@ static hp_status start(hp_engine *engine, const hp_model *model, double dt,
     choice chosen;
     HP_TRY(choose(options, &options->warnings, &chosen, error));
     hp_sim_options settled = *options;
-    if (settled.threads == 0)
-        settled.threads = omp_get_max_threads();
+    settled.threads = hp_thread_count(options->threads);
     engine->backend = chosen.backend;
     engine->kernel = chosen.kernel_name;
     engine->setup = options->setup;

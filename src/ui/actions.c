@@ -49,13 +49,16 @@ static void after_going_back(hp_viewer *viewer) {
     viewer->in_gesture = false;
 }
 
-void hp_act_reset(hp_viewer *viewer) {
+bool hp_restore_undoably(hp_viewer *viewer, const hp_snapshot *snapshot) {
     hp_error error;
+    return hp_mark_undo(viewer) &&
+           hp_succeeded(viewer, hp_history_restore(viewer->history, snapshot, &error), &error);
+}
+
+void hp_act_reset(hp_viewer *viewer) {
     if (!viewer->start)
         hp_act_open(viewer, viewer->source.name);
-    else if (hp_mark_undo(viewer) &&
-             hp_succeeded(viewer, hp_history_restore(viewer->history, viewer->start, &error),
-                          &error))
+    else if (hp_restore_undoably(viewer, viewer->start))
         after_going_back(viewer);
 }
 

@@ -17,8 +17,9 @@ static double interest_of(const hp_profile *profile, const hp_model *model, hp_e
     double high = -INFINITY;
     for (int i = 0; i < HP_PROFILE_POINTS; i++) {
         const hp_point at = hp_profile_point(profile, i);
-        const int column = hp_min((int)(at.x / model->cell_size), model->grid.nx - 1);
-        const int row = hp_max(model->grid.ny - 1 - (int)(at.y / model->cell_size), 0);
+        int column = 0;
+        int row = 0;
+        hp_grid_cell_of(&model->grid, model->cell_size, at, &column, &row);
         double known = 0;
         if (hp_model_is_solid(model, column, row) &&
             !hp_expr_evaluate(exact, at, time, &known, NULL)) {

@@ -49,12 +49,9 @@ void hp_act_recover(hp_viewer *viewer) {
     const hp_stability *stability = &viewer->stability;
     if (!stability->armed && !stability->tripped)
         return;
-    hp_error error;
     if (!stability->before)
         hp_act_reset(viewer);
-    else if (!hp_mark_undo(viewer) ||
-             !hp_succeeded(viewer, hp_history_restore(viewer->history, stability->before, &error),
-                           &error))
+    else if (!hp_restore_undoably(viewer, stability->before))
         return;
     hp_stability_stand_down(viewer);
     viewer->in_gesture = true; /* so that one Ctrl Z brings back anything painted meanwhile */
@@ -89,11 +86,12 @@ static void arm(hp_viewer *viewer) {
 static hp_status sow_seed(hp_viewer *viewer, hp_error *error) {
     const hp_model *model = hp_sim_model(hp_viewer_sim(viewer));
     const hp_point at = hp_model_least_stable(model);
-    hp_readout readout;
-    HP_TRY(hp_sim_measure(hp_viewer_sim(viewer), &at, 1, &readout, error));
+    double celsius = 0;
+    if (hp_sim_probe(hp_viewer_sim(viewer), at, &celsius, NULL) != HP_OK)
+        return HP_OK; /* it has overflowed already */
     const hp_edit seed = {HP_EDIT_TEMPERATURE, at, at, .radius = model->cell_size / 4,
-                          .value = readout.probes[0] + seed_share * hp_viewer_span(viewer)};
-    return isfinite(seed.value) ? hp_history_edit(viewer->history, &seed, error) : HP_OK;
+                          .value = celsius + seed_share * hp_viewer_span(viewer)};
+    return hp_history_edit(viewer->history, &seed, error);
 }
 
 /* The limit is exact within one material, but cautious where two meet. */

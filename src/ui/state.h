@@ -245,6 +245,7 @@ void hp_tools_release(hp_viewer *viewer);
 
 /* Call before a change that is to be undone on its own. */
 bool hp_mark_undo(hp_viewer *viewer);
+bool hp_restore_undoably(hp_viewer *viewer, const hp_snapshot *snapshot);
 bool hp_act_edit(hp_viewer *viewer, const hp_edit *edit);
 void hp_act_play(hp_viewer *viewer);
 void hp_act_step(hp_viewer *viewer);
