@@ -153,10 +153,13 @@ static hp_status fill_stale_tiles(const fill *work, int threads, hp_box *tiles, 
 static void find_rows_with_source(const hp_moving *moving, hp_tables *tables) {
     int first = 0;
     int last = (int)hp_box_size(moving->tiles) - 1;
-    while (first < last && moving->states[first] != HP_TILE_HAS_SOURCE)
+    while (first <= last && moving->states[first] != HP_TILE_HAS_SOURCE)
         first++;
     while (first < last && moving->states[last] != HP_TILE_HAS_SOURCE)
         last--;
+    tables->full.moving_first = tables->full.moving_end = 0;
+    if (first > last)
+        return;
     const hp_box cells =
         cells_of(&tables->grid, hp_box_hull(tile_at(moving, first), tile_at(moving, last)));
     tables->full.moving_first = hp_grid_index(&tables->grid, 0, cells.row);
