@@ -1,6 +1,6 @@
 /* Covering the survey's parcels with jobs, at little cost.
  *
- * Each band of parcels is cut into spans, one for each job that passes through it. Spans that lie
+ * Each band of parcels is cut into tracts, one for each job that passes through it. Tracts that lie
  * exactly one below another make one job:
  *
  *     |   plain   | |idle     |        a wide method is cheap, but must stay clear of the curve
@@ -8,9 +8,9 @@
  *     |plain| | |idle         |        a narrow method can go anywhere
  *     |plain| | |idle         |
  *
- * Dynamic programming finds a band's cheapest spans: from the right end back to the left, the best
- * way to cover all from a parcel on is one span, and then a best way that is known already. To
- * start a job is dear, so a span that goes on from the band above costs less than a new one. And a
+ * Dynamic programming finds a band's cheapest tracts: from the right end back to the left, the best
+ * way to cover all from a parcel on is one tract, and then a best way that is known already. To
+ * start a job is dear, so a tract that goes on from the band above costs less than a new one. And a
  * new one must suit a few bands to come. */
 #include "base/array.h"
 #include "kernels/fused/plan.h"
@@ -30,8 +30,8 @@ enum {
 /* The cheapest way to cover a band from some parcel to its right end. */
 typedef struct way {
     double cycles;
-    hp_span first;
-    int above; /* the parcel at which the band above's span over this one starts */
+    hp_tract first;
+    int above; /* the parcel at which the band above's tract over this one starts */
 } way;
 
 static unsigned features_of(const hp_survey *survey, hp_box parcels) {
@@ -42,11 +42,11 @@ static unsigned features_of(const hp_survey *survey, hp_box parcels) {
     return features;
 }
 
-static void consider(way *ways, int x, hp_span span, double cycles) {
-    cycles += ways[x + span.parcels].cycles;
-    if (span.parcels > 0 && cycles < ways[x].cycles) {
+static void consider(way *ways, int x, hp_tract tract, double cycles) {
+    cycles += ways[x + tract.parcels].cycles;
+    if (tract.parcels > 0 && cycles < ways[x].cycles) {
         ways[x].cycles = cycles;
-        ways[x].first = span;
+        ways[x].first = tract;
     }
 }
 
@@ -66,14 +66,14 @@ static void cover_band(hp_survey *survey, int band, int likely_bands, way *ways)
     const int end = survey->across;
     const hp_parcel *above = band > 0 ? hp_survey_band(survey, band - 1) : NULL;
     for (int x = 0; x < end; x++)
-        ways[x] = (way){INFINITY, {0}, above && !above[x].span.parcels ? ways[x - 1].above : x};
+        ways[x] = (way){INFINITY, {0}, above && !above[x].tract.parcels ? ways[x - 1].above : x};
     ways[end] = (way){0, {0}, end};
 
     const double dearness =
         1 + (double)hp_job_start_rows(survey->depth) / (likely_bands * HP_PARCEL);
     int clear[METHOD_COUNT] = {0}; /* the parcels from x on that each method could take */
     for (int x = end - 1; x >= 0; x--) {
-        const hp_span old = above ? above[x].span : (hp_span){0};
+        const hp_tract old = above ? above[x].tract : (hp_tract){0};
         if (hp_supports(methods[old.method].serves,
                         features_of(survey, (hp_box){x, band, old.parcels, 1})))
             consider(ways, x, old, cycles[old.method]);
@@ -82,16 +82,16 @@ static void cover_band(hp_survey *survey, int band, int likely_bands, way *ways)
         for (int i = 0; i < METHOD_COUNT; i++) {
             const int most = hp_job_columns(methods[i].chunks, survey->depth) / HP_PARCEL;
             clear[i] = hp_supports(methods[i].serves, features) ? hp_min(clear[i] + 1, most) : 0;
-            /* As far as it can go, or to where a span of the band above could go on. */
+            /* As far as it can go, or to where a tract of the band above could go on. */
             const int short_of = hp_max(ways[x + clear[i]].above - x, 0);
-            consider(ways, x, (hp_span){i, clear[i]}, dearness * cycles[i]);
-            consider(ways, x, (hp_span){i, short_of}, dearness * cycles[i]);
+            consider(ways, x, (hp_tract){i, clear[i]}, dearness * cycles[i]);
+            consider(ways, x, (hp_tract){i, short_of}, dearness * cycles[i]);
         }
     }
     hp_parcel *parcels = hp_survey_band(survey, band);
     for (int x = 0, next = 0; x < end; x++) {
-        parcels[x].span = x == next ? ways[x].first : (hp_span){0};
-        next += parcels[x].span.parcels;
+        parcels[x].tract = x == next ? ways[x].first : (hp_tract){0};
+        next += parcels[x].tract.parcels;
     }
 }
 
@@ -130,21 +130,21 @@ bool hp_job_list_add(hp_job_list *list, hp_job job) {
 static bool goes_on(const hp_survey *survey, int x, int band) {
     if (band == 0 || band == survey->bands)
         return false;
-    const hp_span above = hp_survey_band(survey, band - 1)[x].span;
-    const hp_span own = hp_survey_band(survey, band)[x].span;
+    const hp_tract above = hp_survey_band(survey, band - 1)[x].tract;
+    const hp_tract own = hp_survey_band(survey, band)[x].tract;
     return above.method == own.method && above.parcels == own.parcels;
 }
 
 bool hp_cover_list(const hp_survey *survey, hp_job_list *busy, hp_job_list *idle) {
     for (int band = 0; band < survey->bands; band++) {
         const hp_parcel *parcels = hp_survey_band(survey, band);
-        for (int x = 0; x < survey->across; x += parcels[x].span.parcels) {
+        for (int x = 0; x < survey->across; x += parcels[x].tract.parcels) {
             if (goes_on(survey, x, band))
                 continue;
-            hp_box all = {x, band, parcels[x].span.parcels, 1};
+            hp_box all = {x, band, parcels[x].tract.parcels, 1};
             while (goes_on(survey, x, band + all.rows))
                 all.rows++;
-            const hp_job *method = &methods[parcels[x].span.method];
+            const hp_job *method = &methods[parcels[x].tract.method];
             /* The next method is as wide, and needs no tables. */
             hp_job job = method[method->serves == HP_MIXED && !survey->shares_tables];
             job.cells = hp_survey_cells(survey, all);

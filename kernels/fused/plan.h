@@ -30,13 +30,13 @@ typedef struct hp_job_list {
 enum { HP_PARCEL = HP_ROW_ALIGNMENT };
 
 /* A job's part of a band. */
-typedef struct hp_span {
+typedef struct hp_tract {
     uint8_t method, parcels;
-} hp_span;
+} hp_tract;
 
 typedef struct hp_parcel {
     unsigned features;
-    hp_span span; /* that starts here, or zeros */
+    hp_tract tract; /* that starts here, or zeros */
 } hp_parcel;
 
 typedef struct hp_survey {
@@ -109,10 +109,10 @@ bool hp_survey_update(hp_survey *survey, const hp_tables *tables, hp_box changed
 #define hp_survey_release HP_TYPED(hp_survey_release)
 void hp_survey_release(hp_survey *survey);
 
-/* Chooses spans again, now that the features of bands [first, end) have changed. */
+/* Chooses tracts again, now that the features of bands [first, end) have changed. */
 #define hp_cover_bands HP_TYPED(hp_cover_bands)
 bool hp_cover_bands(hp_survey *survey, int first, int end);
-/* Adds the jobs that the spans make. */
+/* Adds the jobs that the tracts make. */
 #define hp_cover_list HP_TYPED(hp_cover_list)
 bool hp_cover_list(const hp_survey *survey, hp_job_list *busy, hp_job_list *idle);
 #define hp_job_list_add HP_TYPED(hp_job_list_add)
