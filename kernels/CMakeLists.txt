@@ -16,7 +16,7 @@ hotplate_typed_sources(hotplate_core kernels SOURCES
   ladder/strided.cu
   ladder/texture.cu
   ladder/thrust.cu
-  marching.cu
+  marching/marching.cu
   passes/blend.cu
   passes/full_rule.cu
   passes/histogram.cu

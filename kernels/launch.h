@@ -44,6 +44,7 @@ typedef struct hp_launch {
 typedef struct hp_stencil_kernel {
     int depth; /* steps that one launch can take */
     bool writes_pixels;
+    bool steps_timed_ring; /* it gives the ring (model/grid.h) the temperatures that depend on t */
     cudaError_t (*launch)(const hp_launch *launch);
     /* `prepare` follows each change to `cells` of the host's `tables`. It makes `launch->state` if
      * that is NULL, and `release` frees it. */

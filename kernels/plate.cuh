@@ -65,11 +65,18 @@ struct Plate {
         }
         if (patch == PlatePatches::cut_out)
             return centre;
-        hp_cell cell = hp_cell_at(&tables, x, first_row + y);
+        const hp_cell cell = hp_cell_at(&tables, x, first_row + y);
         if (hp_needs_full_rule(tables.needs)) // passes before and after the kernel do the rest
             return hp_cell_conduction(&tables, cell.rule, x, d);
-        cell.rule.r *= length;
-        return hp_cell_step(&tables, &cell, timed_values, centre, d);
+        if (!cell.solid)
+            return hp_cell_held(&cell, timed_values, centre);
+        // A kernel holds the registers of its most demanding branch, taken or not, and the more it
+        // holds, the fewer threads fit. So the weights are looked up only once the source is known.
+        const real q = hp_cell_rule(&tables, &cell, timed_values, centre).q;
+        hp_rule rule = hp_cell_at(&tables, x, first_row + y).rule;
+        rule.q = q;
+        rule.r *= length;
+        return hp_rule_step(rule, centre, d);
     }
 
     // With interop, `pixels` is OpenGL's own buffer: this store is all that a frame needs.

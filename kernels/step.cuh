@@ -35,6 +35,10 @@ struct Step {
         return hp_grid_index(&tables.grid, column, row);
     }
 
+    __device__ bool steps(int column, int row) const {
+        return 0 <= column && column < tables.grid.nx && first_row <= row && row < end_row;
+    }
+
     // The nearest row that a launch may read.
     __device__ int stored_row(int row) const {
         return max(first_row - HP_HALO, min(row, end_row + HP_HALO - 1));

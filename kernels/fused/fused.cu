@@ -281,6 +281,7 @@ void release(void *state) {
 
 const hp_stencil_kernel HP_TYPED(hp_fused_kernel) = {.depth = HP_HALO,
                                                      .writes_pixels = true,
+                                                     .steps_timed_ring = false,
                                                      .launch = launch,
                                                      .prepare = prepare,
                                                      .release = release,

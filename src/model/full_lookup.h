@@ -100,9 +100,21 @@ HP_INLINE hp_film hp_link_film(const hp_link *link, const real *timed_values) {
     return film;
 }
 
-/* What a link adds to the sum of cell `index`, which is at `celsius`. */
+HP_INLINE ptrdiff_t hp_index_beside(const hp_tables *tables, ptrdiff_t index, int side) {
+    return index + hp_side_columns(side) + hp_side_rows(side) * tables->grid.pitch;
+}
+
+/* The temperature of the cell that a link leads to from cell `index`; 0 if it leads to none. */
+HP_INLINE real hp_link_neighbour(const hp_tables *tables, const hp_link *link, const real *field,
+                                 ptrdiff_t index) {
+    return link->end == HP_TO_SOLID
+               ? hp_celsius_at(tables, field, hp_index_beside(tables, index, link->slot))
+               : 0;
+}
+
+/* What a link adds to the sum of a cell at `celsius`. */
 HP_INLINE real hp_link_flow(const hp_tables *tables, const hp_link *link, const real *timed_values,
-                            const real *field, ptrdiff_t index, real celsius) {
+                            real celsius, real neighbour) {
     const hp_piece *pieces = hp_pieces_of(tables);
     if (link->end == HP_TO_FILM) {
         const hp_film film = hp_link_film(link, timed_values);
@@ -110,10 +122,8 @@ HP_INLINE real hp_link_flow(const hp_tables *tables, const hp_link *link, const 
                hp_film_solve(pieces, &film, link->layered.potentials[0], link->resistance, celsius)
                    .flux;
     }
-    const ptrdiff_t next =
-        index + hp_side_columns(link->slot) + hp_side_rows(link->slot) * tables->grid.pitch;
-    const real beyond = link->end == HP_TO_SOLID ? hp_celsius_at(tables, field, next)
-                                                 : hp_link_value_now(link->ambient, timed_values);
+    const real beyond =
+        link->end == HP_TO_SOLID ? neighbour : hp_link_value_now(link->ambient, timed_values);
     return link->weight * hp_drive_through(pieces, &link->layered, celsius, beyond);
 }
 
@@ -131,14 +141,25 @@ HP_INLINE real hp_parabola_now(const hp_tables *tables, const void *parabolas,
     return hp_fma(own[2], time[HP_ROW_SQUARE], hp_fma(own[1], time[HP_ROW_S], own[0]));
 }
 
-/* `q`, and the moving source of cell `index`. A source of 0 leaves even the sign of a zero as it
- * is, so it makes no difference which cells are passed over. */
-HP_INLINE real hp_with_moving_source(const hp_tables *tables, const real *timed_values,
-                                     ptrdiff_t index, real q) {
-    if (index < tables->full.moving_first || index >= tables->full.moving_end)
-        return q;
+/* Whether any cell from `first` to `last` may have a moving source. */
+HP_INLINE bool hp_may_have_moving_source(const hp_tables *tables, ptrdiff_t first, ptrdiff_t last) {
+    return first < tables->full.moving_end && last >= tables->full.moving_first;
+}
+
+/* `q`, and the moving source of cell `index`, on a plate that has some. A source of 0 leaves even
+ * the sign of a zero as it is, so it makes no difference which cells are passed over. */
+HP_INLINE real hp_add_moving_source(const hp_tables *tables, const real *timed_values,
+                                    ptrdiff_t index, real q) {
     const real source = hp_parabola_now(tables, tables->full.moving_sources, timed_values, index);
     return source == 0 ? q : q + source;
+}
+
+/* The same on any plate. */
+HP_INLINE real hp_with_moving_source(const hp_tables *tables, const real *timed_values,
+                                     ptrdiff_t index, real q) {
+    return hp_may_have_moving_source(tables, index, index)
+               ? hp_add_moving_source(tables, timed_values, index, q)
+               : q;
 }
 
 /* ---- A sheet's faces ---- */
@@ -177,23 +198,30 @@ HP_INLINE real hp_sheet_flow(const hp_tables *tables, const hp_cell *cell, const
 
 /* ---- The step ---- */
 
-/* The next value of any cell. `to` holds the field of the stage before, if the step has momentum.
- */
+/* All of a solid cell's sum but conduction and links. */
+HP_INLINE real hp_full_source(const hp_tables *tables, const hp_cell *cell,
+                              const real *timed_values, ptrdiff_t index, real celsius) {
+    hp_cell now = *cell;
+    now.rule.q = hp_with_moving_source(tables, timed_values, index, now.rule.q);
+    return hp_cell_rule(tables, &now, timed_values, celsius).q +
+           hp_sheet_flow(tables, cell, timed_values, index, celsius);
+}
+
+/* The next value of any cell. If the step has momentum, `to` holds the stage before. */
 HP_INLINE real hp_full_finish(const hp_tables *tables, const hp_cell *cell, hp_full_step step,
                               const real *from, const real *to, ptrdiff_t index, real conduction) {
     if (!cell->solid)
-        return cell->timed_index == HP_NOT_TIMED ? from[index]
-                                                 : step.timed_values[cell->timed_index];
+        return hp_cell_held(cell, step.timed_values, from[index]);
     const real celsius = hp_celsius_at(tables, from, index);
-    hp_cell now = *cell;
-    now.rule.q = hp_with_moving_source(tables, step.timed_values, index, now.rule.q);
-    real sum = conduction + (hp_cell_rule(tables, &now, step.timed_values, celsius).q +
-                             hp_sheet_flow(tables, cell, step.timed_values, index, celsius));
-    for (int i = 0; cell->own && i < cell->own->link_count; i++)
-        sum += hp_link_flow(tables, hp_link_of(tables, cell->own, i), step.timed_values, from,
-                            index, celsius);
-    return hp_full_rule_step(cell->rule.r * step.length, sum, from[index], step.momentum,
-                             step.momentum == 0 ? 0 : to[index]);
+    real sum = conduction + hp_full_source(tables, cell, step.timed_values, index, celsius);
+    for (int i = 0; cell->own && i < cell->own->link_count; i++) {
+        const hp_link *link = hp_link_of(tables, cell->own, i);
+        sum += hp_link_flow(tables, link, step.timed_values, celsius,
+                            hp_link_neighbour(tables, link, from, index));
+    }
+    const real previous = step.momentum == 0 ? 0 : to[index];
+    return hp_full_rule_step(cell->rule.r * step.length, sum,
+                             hp_carried_on(from[index], step.momentum, previous));
 }
 
 /* All three parts. Each potential is then worked out five times, so fast paths use this only for

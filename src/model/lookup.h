@@ -185,12 +185,17 @@ HP_INLINE hp_rule hp_cell_rule(const hp_tables *tables, const hp_cell *cell,
     return rule;
 }
 
+/* The next temperature of a cell that is not solid. */
+HP_INLINE real hp_cell_held(const hp_cell *cell, const real *timed_values, real c) {
+    return cell->timed_index == HP_NOT_TIMED ? c : timed_values[cell->timed_index];
+}
+
 /* The next temperature of any cell. */
 HP_INLINE real hp_cell_step(const hp_tables *tables, const hp_cell *cell, const real *timed_values,
                             real c, hp_differences d) {
     if (cell->solid)
         return hp_rule_step(hp_cell_rule(tables, cell, timed_values, c), c, d);
-    return cell->timed_index == HP_NOT_TIMED ? c : timed_values[cell->timed_index];
+    return hp_cell_held(cell, timed_values, c);
 }
 
 /* All that the full rule (full_lookup.h) asks of a stencil: `d` is then of potentials. */

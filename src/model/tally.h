@@ -47,7 +47,8 @@ HP_INLINE real hp_tally_links(const hp_tables *tables, const hp_cell *cell, cons
     flows->watts[HP_SIDES] = k * sum;
     for (int i = 0; cell->own && i < cell->own->link_count; i++) {
         const hp_link *link = hp_link_of(tables, cell->own, i);
-        const real flow = hp_link_flow(tables, link, timed_values, field, index, celsius);
+        const real flow = hp_link_flow(tables, link, timed_values, celsius,
+                                       hp_link_neighbour(tables, link, field, index));
         sum += flow;
         /* A GPU keeps an array in registers only if no variable indexes it. */
         for (int slot = 0; slot < HP_CELL_FLOWS; slot++)

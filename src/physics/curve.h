@@ -29,16 +29,29 @@ typedef struct __attribute__((aligned(16))) HP_TYPED(hp_piece) {
     real a, b, c, d;
 } hp_piece;
 
+/* The half of a curve's pieces that `at` lies on. */
+HP_INLINE hp_curve hp_curve_half(const hp_piece *pieces, hp_curve curve, real at) {
+    const int half = curve.count / 2;
+    curve.first += pieces[curve.first + half].low <= at ? half : 0;
+    curve.count -= half;
+    return curve;
+}
+
 /* By binary search. A curve's first and last pieces reach to infinity. */
 HP_INLINE const hp_piece *hp_piece_at(const hp_piece *pieces, hp_curve curve, real at) {
-    const hp_piece *piece = pieces + curve.first;
-    for (int count = curve.count; count > 1; count -= count / 2)
-        piece += piece[count / 2].low <= at ? count / 2 : 0;
-    return piece;
+    while (curve.count > 1)
+        curve = hp_curve_half(pieces, curve, at);
+    return pieces + curve.first;
 }
 
 HP_INLINE bool hp_piece_holds(const hp_piece *piece, real at) {
     return piece->low <= at && at < piece->high;
+}
+
+/* The same, but with no search if `guess` is right. */
+HP_INLINE const hp_piece *hp_piece_near(const hp_piece *pieces, hp_curve curve,
+                                        const hp_piece *guess, real at) {
+    return hp_piece_holds(guess, at) ? guess : hp_piece_at(pieces, curve, at);
 }
 
 HP_INLINE real hp_piece_value(const hp_piece *piece, real at) {
@@ -58,6 +71,15 @@ HP_INLINE real hp_piece_bend(const hp_piece *piece, real at) {
 
 HP_INLINE real hp_curve_value(const hp_piece *pieces, hp_curve curve, real at) {
     return curve.count == 0 ? at : hp_piece_value(hp_piece_at(pieces, curve, at), at);
+}
+
+/* The value at `to` less that at `from`, which is mostly close by. */
+HP_INLINE real hp_curve_rise(const hp_piece *pieces, hp_curve curve, real from, real to) {
+    if (curve.count == 0)
+        return to - from;
+    const hp_piece *piece = hp_piece_at(pieces, curve, from);
+    return hp_piece_value(hp_piece_near(pieces, curve, piece, to), to) -
+           hp_piece_value(piece, from);
 }
 
 HP_INLINE real hp_curve_slope(const hp_piece *pieces, hp_curve curve, real at) {

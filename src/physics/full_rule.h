@@ -25,8 +25,7 @@ HP_INLINE real hp_drive_through(const hp_piece *pieces, const hp_resistances *la
     const real drop = beyond - own;
     real resistance = 1 - (layered->shares[0] + layered->shares[1]);
     for (int i = 0; i < 2; i++) {
-        const real rise = hp_curve_value(pieces, layered->potentials[i], beyond) -
-                          hp_curve_value(pieces, layered->potentials[i], own);
+        const real rise = hp_curve_rise(pieces, layered->potentials[i], own, beyond);
         if (!(drop > 0 ? rise > 0 : rise < 0))
             return 0;
         resistance += layered->shares[i] * (drop / rise);
@@ -36,6 +35,10 @@ HP_INLINE real hp_drive_through(const hp_piece *pieces, const hp_resistances *la
 
 /* A stage of a non-linear super-step (super_step.h) also carries on some of the last stage's
  * change. `previous` means nothing where the momentum is 0. */
-HP_INLINE real hp_full_rule_step(real r, real sum, real u, real momentum, real previous) {
-    return hp_fma(r, sum, momentum == 0 ? u : hp_fma(momentum, u - previous, u));
+HP_INLINE real hp_carried_on(real u, real momentum, real previous) {
+    return momentum == 0 ? u : hp_fma(momentum, u - previous, u);
+}
+
+HP_INLINE real hp_full_rule_step(real r, real sum, real carried_on) {
+    return hp_fma(r, sum, carried_on);
 }

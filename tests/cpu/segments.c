@@ -47,13 +47,8 @@ static size_t count_unpooled(const mapped *m, int row, int rows) {
 }
 
 static hp_sim *start(const char *yaml, const char *kernel) {
-    hp_scene *scene = NULL;
-    hp_sim *sim = NULL;
-    const hp_sim_options options = {.backend = "cpu", .kernel = kernel, .threads = 3};
-    assert_ok(hp_scene_parse(yaml, NULL, &scene, &test_error));
-    assert_ok(hp_sim_create(scene, &options, &sim, &test_error));
-    hp_scene_destroy(scene);
-    return sim;
+    return test_text_start(yaml,
+                           &(hp_sim_options){.backend = "cpu", .kernel = kernel, .threads = 3});
 }
 
 static void a_regular_scene_needs_few_patterns(void **state) {

@@ -1,5 +1,6 @@
 /* Every kernel of a back end against the scalar reference, on seeded random plates. */
 #include "support/cut_plate.h"
+#include "support/full_plate.h"
 #include "support/testing.h"
 
 #include "backend/lab.h"
@@ -122,16 +123,15 @@ static void edited_plates_match(void **state) {
     }
 }
 
-static void cut_cells_match(void **state) {
-    (void)state;
-    const int scale = strcmp(backend.backend, "cuda") == 0 ? 4 : 1; /* for the widest jobs */
-    for (uint64_t seed = 0; seed < 2 * (uint64_t)TEST_CUT_PLATES; seed++) {
+/* Euler steps, a super-step and an edit, on a plate of each seed in each precision. */
+static void try_each(hp_sim *(*start)(const test_plate *, const hp_sim_options *), uint64_t seeds,
+                     int scale) {
+    for (uint64_t seed = 0; seed < 2 * seeds; seed++) {
         const lineup all =
-            line_up_by(test_cut_plate_start,
-                       (test_plate){.seed = seed,
-                                    .nx = 140 * scale + (int)seed,
-                                    .ny = 37 * scale,
-                                    .precision = seed < TEST_CUT_PLATES ? HP_F32 : HP_F64});
+            line_up_by(start, (test_plate){.seed = seed,
+                                           .nx = 140 * scale + (int)seed,
+                                           .ny = 37 * scale,
+                                           .precision = seed < seeds ? HP_F32 : HP_F64});
         uint64_t edits = seed;
         step_and_compare(&all, 8);
         step_and_compare(&all, 27);
@@ -146,6 +146,17 @@ static void cut_cells_match(void **state) {
         step_and_compare(&all, 3);
         dismiss(&all);
     }
+}
+
+static void cut_cells_match(void **state) {
+    (void)state;
+    const bool on_gpu = strcmp(backend.backend, "cuda") == 0;
+    try_each(test_cut_plate_start, TEST_CUT_PLATES, on_gpu ? 4 : 1); /* for the widest jobs */
+}
+
+static void plates_of_the_full_rule_match(void **state) {
+    (void)state;
+    try_each(test_full_plate_start, TEST_FULL_PLATES, 1);
 }
 
 /* All must choose the same steps too. The long legs take more than one batch of stages. */
@@ -242,6 +253,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(long_runs_match),
         cmocka_unit_test(edited_plates_match),
         cmocka_unit_test(cut_cells_match),
+        cmocka_unit_test(plates_of_the_full_rule_match),
         cmocka_unit_test(super_steps_match),
         cmocka_unit_test(subnormals_and_signed_zeros_match),
         cmocka_unit_test(pictures_match),

@@ -37,10 +37,5 @@ hp_sim *test_cut_plate_start(const test_plate *plate, const hp_sim_options *opti
              0.3 * h, 0.13 * h, terms[chosen].power, 0.81 * w, 0.91 * h, 0.17 * h,
              terms[chosen].fluid, plate->seed % 5 ? "" : ", top: periodic, bottom: periodic",
              sheet);
-    hp_scene *scene = NULL;
-    hp_sim *sim = NULL;
-    assert_ok(hp_scene_parse(text, NULL, &scene, &test_error));
-    assert_ok(hp_sim_create(scene, options, &sim, &test_error));
-    hp_scene_destroy(scene);
-    return sim;
+    return test_text_start(text, options);
 }

@@ -44,8 +44,8 @@ static void follow_long_curve(const hp_piece *pieces, hp_curve curve, const real
             low = in[i] < low ? in[i] : low;
             high = in[i] > high ? in[i] : high;
         }
-        first = hp_piece_holds(first, low) ? first : hp_piece_at(pieces, curve, low);
-        last = hp_piece_holds(last, high) ? last : hp_piece_at(pieces, curve, high);
+        first = hp_piece_near(pieces, curve, first, low);
+        last = hp_piece_near(pieces, curve, last, high);
         if (last - first < MANY_PIECES)
             follow_pieces(first, last, in, out, cells);
         else

@@ -48,7 +48,7 @@ static bool find_moving_sources(const row_work *at, real *restrict sources) {
     const hp_tables tables = *at->work->tables;
     const real *timed_values = at->step.timed_values;
     const ptrdiff_t left = at->left;
-    if (left >= tables.full.moving_end || left + tables.grid.nx <= tables.full.moving_first)
+    if (!hp_may_have_moving_source(&tables, left, left + tables.grid.nx - 1))
         return false;
     for (ptrdiff_t i = 0; i < tables.grid.nx; i++) {
         const real source =
@@ -195,19 +195,13 @@ static void step_without_links(const row_work *at) {
 
 /* ---- Links ---- */
 
-/* As hp_link_flow, which would work out a neighbour's temperature again. */
-HP_INLINE real link_flow(const row_work *at, const hp_link *link, int column) {
-    const hp_tables *tables = at->work->tables;
-    const real celsius = at->own.celsius[column];
-    if (link->end != HP_TO_SOLID)
-        return hp_link_flow(tables, link, at->step.timed_values, at->work->from, at->left + column,
-                            celsius);
+/* As hp_link_neighbour, which would work that temperature out again. */
+HP_INLINE real link_neighbour(const row_work *at, const hp_link *link, int column) {
     const real *const beyond[HP_SIDES] = {[HP_LEFT] = at->own.celsius - 1,
                                           [HP_RIGHT] = at->own.celsius + 1,
                                           [HP_BOTTOM] = at->below.celsius,
                                           [HP_TOP] = at->above.celsius};
-    return link->weight * hp_drive_through(hp_pieces_of(tables), &link->layered, celsius,
-                                           beyond[link->slot][column]);
+    return link->end == HP_TO_SOLID ? beyond[link->slot][column] : 0;
 }
 
 static void step_linked_cells(const row_work *at) {
@@ -223,11 +217,15 @@ static void step_linked_cells(const row_work *at) {
         if (own->link_count == 0 || segments[column / HP_LANES].method == HP_SEGMENT_GENERAL)
             continue;
         real sum = scratch_row(at, SUM_ROW)[column];
-        for (int number = 0; number < own->link_count; number++)
-            sum += link_flow(at, hp_link_of(tables, own, number), column);
+        for (int number = 0; number < own->link_count; number++) {
+            const hp_link *link = hp_link_of(tables, own, number);
+            sum += hp_link_flow(tables, link, at->step.timed_values, at->own.celsius[column],
+                                link_neighbour(at, link, column));
+        }
         const real r = hp_kind_of(tables, tables->codes[at->left + column])->r * at->step.length;
-        to[column] = hp_full_rule_step(r, sum, from[column], at->step.momentum,
-                                       scratch_row(at, PREVIOUS_ROW)[column]);
+        const real previous = scratch_row(at, PREVIOUS_ROW)[column];
+        to[column] =
+            hp_full_rule_step(r, sum, hp_carried_on(from[column], at->step.momentum, previous));
     }
 }
 
