@@ -49,6 +49,16 @@ typedef struct hp_path {
     double resistance; /* distance over conductivity, from the centre; it may be negative */
 } hp_path;
 
+/* What the way between two solid cells is made of: see hp_resistances. Only a material whose
+ * conductivity varies is listed, and an unused entry has HP_NONE. */
+typedef struct hp_layers {
+    int materials[2];
+    double resistances[2];
+    double whole; /* with contacts and all other materials; any unit will do */
+} hp_layers;
+
+#define HP_NO_LAYERS ((hp_layers){{HP_NONE, HP_NONE}, {0, 0}, 0})
+
 /* A piece of a cut-out's surface that lies within the cell. */
 typedef struct hp_facet {
     int surface;
@@ -86,6 +96,7 @@ typedef struct hp_cut_cell {
     hp_heated_ribbon ribbons[HP_MAX_HEATED_RIBBONS];
     hp_facet facets[HP_MAX_FACETS]; /* a cell that is cut out has one, for its `at` */
     hp_path links[HP_SIDES];        /* to the neighbour's centre, or to its surface */
+    hp_layers layers[HP_SIDES];     /* of those; `whole` is 0 for two half cells and a contact */
     hp_path faces[HP_SIDES][2];     /* to each face: through the best conductor, and the rest */
     hp_cut_side sides[HP_CUT_SIDES];
     hp_strata strata;

@@ -5,7 +5,7 @@
 #include "physics/full_rule.h"
 
 static bool has_potential(const hp_model *model, int material) {
-    return model->material_curves[material].potential.count > 0;
+    return material != HP_NONE && model->material_curves[material].potential.count > 0;
 }
 
 /* `poorest`, or a material of the cell that conducts worse. Ties go to the first material. */
@@ -23,22 +23,20 @@ static int poorest_in(const hp_model *model, int column, int row, int poorest) {
 int hp_model_path_material(const hp_model *model, int column, int row, hp_path path) {
     const int own = hp_model_kind(model, column, row)->material;
     /* The cell's best conductor cannot be two cells thick. */
-    return path.resistance * model->materials[own].conductivity > 2
-               ? poorest_in(model, column, row, own)
-               : own;
+    if (!(path.resistance * model->materials[own].conductivity > 2))
+        return own;
+    const int poorest = poorest_in(model, column, row, own);
+    const double contact = hp_model_joint_resistance(model, own, poorest) / model->cell_size;
+    return contact > path.resistance / 2 ? HP_NONE : poorest;
 }
 
-/* A layer that is thinner than a cell and lies between the two, or HP_NONE. */
-static int layer_between(const hp_model *model, int column, int row, hp_side side) {
-    const int x = column + hp_side_columns(side);
-    const int y = row + hp_side_rows(side);
-    const int own = hp_model_kind(model, column, row)->material;
-    const int next = hp_model_kind(model, x, y)->material;
+/* Those that the scene found between two cut cells, unless a brush has made one whole; or NULL. */
+static const hp_layers *known_layers(const hp_model *model, int column, int row, hp_side side) {
     const hp_cut_cell *cut = hp_model_cut_cell(model, column, row);
-    if (!cut || !(cut->linked & ~cut->joined & (1U << side)) || !hp_model_cut_cell(model, x, y))
-        return HP_NONE;
-    const int poorest = poorest_in(model, x, y, poorest_in(model, column, row, hp_min(own, next)));
-    return poorest == own || poorest == next ? HP_NONE : poorest;
+    const bool is_known =
+        cut && cut->layers[side].whole > 0 &&
+        hp_model_cut_cell(model, column + hp_side_columns(side), row + hp_side_rows(side));
+    return is_known ? &cut->layers[side] : NULL;
 }
 
 bool hp_model_is_surface_link(const hp_model *model, int column, int row, int surface) {
@@ -60,48 +58,44 @@ bool hp_model_is_link(const hp_model *model, int column, int row, hp_side side) 
         return next->surface != HP_NONE &&
                hp_model_is_surface_link(model, column, row, next->surface);
     const int own = hp_model_kind(model, column, row)->material;
-    const int middle = layer_between(model, column, row, side);
-    if (middle == HP_NONE && own == next->material)
+    const hp_layers *known = known_layers(model, column, row, side);
+    if (!known && own == next->material)
         return false;
     return has_potential(model, own) || has_potential(model, next->material) ||
-           (middle != HP_NONE && has_potential(model, middle));
+           (known && known->resistances[0] + known->resistances[1] > 0);
 }
 
-/* Keeps the two largest. */
-static void add_layer(const hp_model *model, int material, double share, hp_layers *layers) {
-    if (!has_potential(model, material))
+/* Of three materials that vary, the least counts as constant. */
+void hp_layers_add(const hp_model *model, int material, double resistance, hp_layers *layers) {
+    layers->whole += resistance;
+    if (!model || !has_potential(model, material))
         return;
+    double *kept = layers->resistances;
     const int slot = layers->materials[0] == material   ? 0
                      : layers->materials[1] == material ? 1
-                                                        : layers->shares[1] < layers->shares[0];
+                                                        : kept[1] < kept[0];
     if (layers->materials[slot] == material) {
-        layers->shares[slot] += share;
-    } else if (share > layers->shares[slot]) {
+        kept[slot] += resistance;
+    } else if (resistance > kept[slot]) {
         layers->materials[slot] = material;
-        layers->shares[slot] = share;
+        kept[slot] = resistance;
     }
 }
 
 hp_layers hp_model_layers(const hp_model *model, int column, int row, hp_side side) {
+    const hp_layers *known = known_layers(model, column, row, side);
+    if (known)
+        return *known;
     const int own = hp_model_kind(model, column, row)->material;
     const int next =
         hp_model_kind(model, column + hp_side_columns(side), row + hp_side_rows(side))->material;
-    const int middle = layer_between(model, column, row, side);
     const int ends[2] = {hp_min(own, next), hp_max(own, next)};
-    const double conductance =
-        hp_model_weight(model, column, row, side) * model->materials[own].conductivity;
-    const double halves[2] = {0.5 / hp_conductivity_towards(&model->materials[ends[0]], side),
-                              0.5 / hp_conductivity_towards(&model->materials[ends[1]], side)};
-
-    /* The two half cells have whatever a contact or a thin layer leaves of the resistance. */
-    const double contact = hp_model_joint_resistance(model, own, next) / model->cell_size;
-    const double left = middle == HP_NONE ? fmax(1 - conductance * contact, 0)
-                                          : fmin(conductance * (halves[0] + halves[1]), 1);
-    hp_layers layers = {{HP_NONE, HP_NONE}, {0, 0}};
-    if (middle != HP_NONE)
-        add_layer(model, middle, 1 - left, &layers);
+    hp_layers layers = HP_NO_LAYERS;
     for (int i = 0; i < 2; i++)
-        add_layer(model, ends[i], left * halves[i] / (halves[0] + halves[1]), &layers);
+        hp_layers_add(model, ends[i],
+                      0.5 / hp_conductivity_towards(&model->materials[ends[i]], side), &layers);
+    hp_layers_add(model, HP_NONE, hp_model_joint_resistance(model, own, next) / model->cell_size,
+                  &layers);
     return layers;
 }
 
@@ -110,7 +104,8 @@ double hp_model_link_factor(const hp_model *model, int column, int row, hp_side 
     if (!(model->needs & HP_NEEDS_POTENTIAL))
         return 1;
     const hp_layers layers = hp_model_layers(model, column, row, side);
-    hp_resistances layered = {.shares = {layers.shares[0], layers.shares[1]}};
+    hp_resistances layered = {
+        .shares = {layers.resistances[0] / layers.whole, layers.resistances[1] / layers.whole}};
     for (int i = 0; i < 2; i++)
         if (layers.materials[i] != HP_NONE)
             layered.potentials[i] = model->material_curves[layers.materials[i]].potential;

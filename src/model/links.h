@@ -4,12 +4,8 @@
 
 #include "model/model.h"
 
-/* What a link between two solids is made of: see hp_resistances. A material is HP_NONE if unused.
- */
-typedef struct hp_layers {
-    int materials[2];
-    double shares[2];
-} hp_layers;
+/* Puts a layer in series. `material` is HP_NONE for a contact. */
+void hp_layers_add(const hp_model *model, int material, double resistance, hp_layers *layers);
 
 /* Whether the link through `side` of a solid cell is non-linear. */
 bool hp_model_is_link(const hp_model *model, int column, int row, hp_side side);
@@ -17,7 +13,8 @@ bool hp_model_is_link(const hp_model *model, int column, int row, hp_side side);
 bool hp_model_is_surface_link(const hp_model *model, int column, int row, int surface);
 /* The neighbour must be solid. Both cells find the same layers. */
 hp_layers hp_model_layers(const hp_model *model, int column, int row, hp_side side);
-/* The material that has most of the resistance of a path out of a solid cell. */
+/* The material that has most of the resistance of a path out of a solid cell; HP_NONE if a contact
+ * has. */
 int hp_model_path_material(const hp_model *model, int column, int row, hp_path path);
 
 /* By how much the conductance between two solid cells exceeds the nominal one, on average between

@@ -97,7 +97,7 @@ static hp_link link_to_solid(const hp_model *model, int column, int row, hp_side
                     .weight = (real)(hp_model_weight(model, column, row, side) *
                                      hp_model_face_ratio(model, column, side) / bulk)};
     for (int i = 0; i < 2; i++) {
-        link.layered.shares[i] = (real)layers.shares[i];
+        link.layered.shares[i] = (real)(layers.resistances[i] / layers.whole);
         if (layers.materials[i] != HP_NONE)
             link.layered.potentials[i] = model->material_curves[layers.materials[i]].potential;
     }
@@ -126,7 +126,7 @@ static hp_status list_links(hp_full_tables *full, const hp_model *model, int row
         *link = (hp_link){.slot = it->slot,
                           .weight =
                               (real)((it->is_held ? it->conductance : it->area) / watts_per_kelvin),
-                          .layered = {{model->material_curves[it->material].potential}, {1}},
+                          .layered = {{hp_element_potential(model, it)}, {1}},
                           .resistance = (real)(it->resistance * it->area)};
         HP_TRY(set_film(full, model, &model->surfaces[it->surface], hp_element_footprint(it), link,
                         error));

@@ -95,8 +95,10 @@ static hp_status add_side(const hp_model *model, int column, int row, hp_side si
         it->half = far ? half_along(model, far, paths[i])
                        : hp_footprint_of_face(model, it->at, side).halves[0];
         it->beyond = beyond;
+        /* A link takes its value on the surface, and not from the cut-out's cell. */
         if (model->surfaces[surface].boundary != HP_FLUX &&
-            hp_expr_moves(model->surfaces[surface].value))
+            (hp_expr_moves(model->surfaces[surface].value) ||
+             (surface >= HP_SIDES && hp_model_is_surface_link(model, column, row, surface))))
             HP_TRY(
                 hp_expr_evaluate(model->surfaces[surface].value, it->at, time, &it->beyond, error));
         it->flux = flux * dx * paths[i].area / (paths[0].area + paths[1].area) * ratio *
@@ -187,7 +189,7 @@ hp_status hp_element_linearise(const hp_model *model, hp_surface_element *elemen
                                double celsius, hp_error *error) {
     const hp_surface *surface = &model->surfaces[element->surface];
     const hp_piece *pieces = model->curves.pieces;
-    const hp_curve potential = model->material_curves[element->material].potential;
+    const hp_curve potential = hp_element_potential(model, element);
     if (potential.count == 0 && !hp_surface_is_film(surface))
         return HP_OK;
     const double inner = hp_curve_slope(pieces, potential, celsius);
@@ -226,7 +228,9 @@ hp_status hp_film_require_sound(const hp_film_terms *film, double celsius, hp_er
 
 hp_status hp_element_require_sound(const hp_model *model, const hp_surface_element *element,
                                    double surface, hp_error *error) {
-    const hp_interval sound = model->material_curves[element->material].sound;
+    const hp_interval sound = element->material == HP_NONE
+                                  ? hp_interval_of(surface)
+                                  : model->material_curves[element->material].sound;
     if (surface < sound.low - SLACK || surface > sound.high + SLACK)
         return hp_model_fail_unsound(model, hp_interval_of(surface), error);
     return hp_film_require_sound(&model->surfaces[element->surface].film, surface, error);

@@ -11,7 +11,7 @@ typedef struct hp_surface_element {
     int surface;
     int column, row; /* a cell that holds some of the cut-out, or lies beyond the edge */
     int slot;        /* its hp_side or, for a facet, its place in hp_cell_flows (tally.h) */
-    int material;    /* that has most of the resistance */
+    int material;    /* that has most of the resistance; HP_NONE if a contact has */
     hp_point at;
     hp_point half;      /* m, from there along the surface to one end; 0 if that is not known */
     double area;        /* m^2 */
@@ -40,6 +40,12 @@ hp_status hp_model_facet_elements(const hp_model *model, int column, int row, do
 
 static inline hp_footprint hp_element_footprint(const hp_surface_element *element) {
     return (hp_footprint){element->at, {element->half}, 0};
+}
+
+static inline hp_curve hp_element_potential(const hp_model *model,
+                                            const hp_surface_element *element) {
+    return element->material == HP_NONE ? (hp_curve){0}
+                                        : model->material_curves[element->material].potential;
 }
 
 /* In these, `celsius` is the cell's temperature. */

@@ -223,7 +223,11 @@ bool hp_cut_start_of(const hp_tile *tile, const hp_tile_cell *cell, hp_cut_start
     if (isnan(*celsius))
         return false;
     *celsius = fmin(fmax(*celsius, contents->coldest), contents->hottest);
-    if (contents->coldest < contents->hottest)
+    /* A file's value is that of the whole cell, with all that it has borrowed. */
+    const bool is_from_file =
+        contents->start == section->parts[0].matter.start &&
+        !hp_region_at(tile->geometry->layout, (size_t)contents->start)->start.value;
+    if (contents->coldest < contents->hottest && !is_from_file)
         start->enthalpy = contents->enthalpy / contents->weight;
     return true;
 }

@@ -118,6 +118,7 @@ typedef struct seam {
     hp_point normal;   /* from the first to the second */
     double heights[2]; /* of their two ends */
     double resistance; /* between those, as in hp_path; NAN if the flank does not face the other */
+    hp_layers layers;  /* that make it up */
 } seam;
 
 /* Looks straight out from a flank of `cells[from]`, for the other's material. */
@@ -135,23 +136,27 @@ static seam look_out(const hp_tile *tile, const hp_tile_cell *const cells[2], in
         first++;
 
     const double sense = from ? -1 : 1;
-    seam made = {hp_moved((hp_point){0, 0}, sense, flank->normal), .resistance = NAN};
+    seam made = {hp_moved((hp_point){0, 0}, sense, flank->normal), .resistance = NAN,
+                 .layers = HP_NO_LAYERS};
     const double base = hp_dot(
         made.normal, hp_moved(start, 1, hp_moved(cells[from]->centre, -1, cells[0]->centre)));
-    double sum = 0;
+    const hp_model *model = tile->geometry->model;
     for (int i = first; i < trace.count && trace.ends[first] * length < 2 * WITHIN; i++) {
         const int material = trace.matter[i].material;
         if (material == HP_NONE)
             break;
-        sum += hp_tile_joint(tile, trace.matter[i - 1].material, material);
+        hp_layers_add(model, HP_NONE, hp_tile_joint(tile, trace.matter[i - 1].material, material),
+                      &made.layers);
         if (material == cells[!from]->section.material) {
             made.heights[from] = base + sense * length * trace.ends[first];
             made.heights[!from] = base + sense * length * trace.ends[i];
-            made.resistance = sum;
+            made.resistance = made.layers.whole;
             break;
         }
-        sum += length * (trace.ends[i + 1] - trace.ends[i]) /
-               hp_tile_conductivity_along(tile, material, made.normal);
+        hp_layers_add(model, material,
+                      length * (trace.ends[i + 1] - trace.ends[i]) /
+                          hp_tile_conductivity_along(tile, material, made.normal),
+                      &made.layers);
     }
     return made;
 }
@@ -204,13 +209,16 @@ static hp_butt cross(const hp_tile *tile, const hp_tile_cell *const cells[2], in
     const hp_point way = hp_way_to(side);
     const double slant = hp_dot(it->normal, axis);
     const double rise = hp_dot(way, axis);
-    hp_butt made = {.has_gap = it->heights[1] > it->heights[0]};
+    hp_butt made = {.layers = it->layers, .has_gap = it->heights[1] > it->heights[0]};
     if (rise < 1e-3)
         return made;
     const double near = hp_own_conductivity(tile, cells[0], axis);
     const double far = hp_own_conductivity(tile, cells[1], axis);
     const double before = fmin(fmax(it->heights[0] / slant, 0), rise);
     const double after = fmax(rise - before - (it->heights[1] - it->heights[0]) / slant, 0);
+    const hp_model *model = tile->geometry->model;
+    hp_layers_add(model, cells[0]->section.material, before / (near * slant), &made.layers);
+    hp_layers_add(model, cells[1]->section.material, after / (far * slant), &made.layers);
     hp_trace ends[2];
     double shares[2];
     for (int i = 0; i < 2; i++) {

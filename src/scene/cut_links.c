@@ -79,7 +79,7 @@ static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *nex
  * normal. It is asked from the left or the lower cell only, so that both have the same number. */
 static double conductance_across(const hp_tile *tile, const hp_tile_cell *cell,
                                  const hp_tile_cell *next, int side, const face *shared,
-                                 const hp_between *between) {
+                                 const hp_between *between, hp_layers *layers) {
     const hp_point way = hp_way_to(side);
     const hp_point through = border_between(cell, next, side);
     const double near = hp_own_conductivity(tile, cell, through);
@@ -91,6 +91,7 @@ static double conductance_across(const hp_tile *tile, const hp_tile_cell *cell,
         return shared->conductance;
     if (isinf(mean))
         return 0;
+    *layers = between->layers;
 
     /* A resistance is the normal's product with this, over its product with `way`. */
     const hp_point drop =
@@ -124,15 +125,18 @@ static double conductance_across(const hp_tile *tile, const hp_tile_cell *cell,
     return across + fmin(near, far) / best * along * (shared->conductance - across);
 }
 
-/* The same with any contact resistances in series. Their area is the border's share of the face. */
+/* The same with any contact resistances in series. Their area is the border's share of the face.
+ * Both set `layers`, unless the heat crosses just the two own materials, much as in whole cells. */
 static double conductance_through(const hp_tile *tile, const hp_tile_cell *cell,
-                                  const hp_tile_cell *next, int side, const face *shared) {
+                                  const hp_tile_cell *next, int side, const face *shared,
+                                  hp_layers *layers) {
     hp_butt butt;
     /* A gap that conducts badly is not the way, if the two also touch. */
     const bool touches = shared->is_bridged || shared->inlet > 0;
     if (hp_cut_find_butt(tile, cell, next, side, &butt) &&
         !(butt.has_gap && touches && butt.conductance < HP_PEER_SHARE * shared->conductance)) {
         const double beside = fmin(fmax(1 - butt.share, 0) / shared->other_aperture, 1);
+        *layers = butt.layers;
         return butt.conductance + beside * shared->other_conductance;
     }
     if (shared->inlet > 0)
@@ -148,14 +152,16 @@ static double conductance_through(const hp_tile *tile, const hp_tile_cell *cell,
                            cell->section.material == next->section.material;
     if (between.is_grazed && (is_broken || has_slot(&cell->section) || has_slot(&next->section)))
         return 0;
-    const double conductance = conductance_across(tile, cell, next, side, shared, &between);
+    const double conductance = conductance_across(tile, cell, next, side, shared, &between, layers);
     if (between.joints == 0 || conductance == 0)
         return conductance;
     const double border = cell->made.strata.is_smooth ? hp_cut_border_behind(cell, side)
                           : next->made.strata.is_smooth
                               ? hp_cut_border_behind(next, hp_side_opposite(side))
                               : hp_dot(normal, hp_way_to(side));
-    return 1 / (1 / conductance + between.joints / (shared->aperture * border));
+    const double of_joints = between.joints / (shared->aperture * border);
+    layers->whole *= 1 + conductance * of_joints;
+    return 1 / (1 / conductance + of_joints);
 }
 
 /* Between cells whose own pieces meet, it is the integral of k over the face, which is exact for
@@ -201,10 +207,11 @@ static bool is_whole_face(const hp_tile_cell *cell, int side) {
 
 static void link_solids(const hp_tile *tile, hp_tile_cell *cell, hp_tile_cell *next, int side,
                         const face *shared) {
+    hp_layers layers = HP_NO_LAYERS;
     const double conductance = shared->aperture == 0 ? 0
                                : shared->is_joined
                                    ? conductance_along(tile, cell, next, side, shared)
-                                   : conductance_through(tile, cell, next, side, shared);
+                                   : conductance_through(tile, cell, next, side, shared, &layers);
     const bool is_plain = is_whole_face(cell, side) &&
                           is_whole_face(next, hp_side_opposite(side)) &&
                           conductance == shared->conductance;
@@ -213,8 +220,10 @@ static void link_solids(const hp_tile *tile, hp_tile_cell *cell, hp_tile_cell *n
         const int towards = end ? hp_side_opposite(side) : side;
         one->conductances[towards] = conductance;
         one->made.joined |= (uint8_t)((unsigned)shared->is_joined << towards);
-        if (!is_plain)
-            set_link(one, towards, (hp_path){conductance, 1});
+        if (is_plain)
+            continue;
+        set_link(one, towards, (hp_path){conductance, 1});
+        one->made.layers[towards] = conductance > 0 ? layers : HP_NO_LAYERS;
     }
 }
 

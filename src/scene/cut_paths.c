@@ -34,20 +34,25 @@ hp_stack hp_tile_stack_round(const hp_tile *tile, const hp_tile_cell *cell, hp_p
     return stack;
 }
 
-/* The ends lie on chords of the true outlines, so a little of something else there is passed over.
- * `last` is the material at the end, or HP_NONE. */
+/* The ends lie on chords of the true outlines, so a little of something else there is passed over
+ * as a stray. `last` is the material at the end, or HP_NONE. */
 static double joints_along(const hp_tile *tile, const hp_trace *trace, int first, int last) {
     double sum = 0;
     int previous = first;
+    int stray = first;
     for (int i = 0; i < trace->count; i++) {
         const int material = trace->matter[i].material;
         const bool is_stray = (i == 0 && trace->count > 1 && trace->matter[1].material == first) ||
                               (i > 0 && i + 1 == trace->count && previous == last);
+        stray = is_stray && material != first ? material : stray;
         if (material == HP_NONE || is_stray)
             continue;
         sum += hp_tile_joint(tile, previous, material);
         previous = material;
     }
+    /* But two pieces of one material that do not meet have something between them. */
+    if (first == last && sum == 0)
+        return 2 * hp_tile_joint(tile, first, stray);
     return sum + hp_tile_joint(tile, previous, last);
 }
 
@@ -59,14 +64,15 @@ hp_between hp_cut_cross_to(const hp_tile *tile, const hp_tile_cell *cell, hp_poi
     const hp_stack stack = hp_tile_stack_round(tile, cell, from, to);
     hp_trace trace;
     hp_trace_line(&stack, from, to, &trace);
-    hp_between found = {INFINITY, joints_along(tile, &trace, cell->section.material, last), 0,
-                        false};
-    double sum = 0;
+    hp_between found = {INFINITY, joints_along(tile, &trace, cell->section.material, last),
+                        HP_NO_LAYERS, 0, false};
     double length = 0;
     for (int i = 0; i < trace.count; i++) {
         const double share = trace.ends[i + 1] - trace.ends[i];
         if (trace.matter[i].material != HP_NONE) {
-            sum += share / hp_tile_conductivity_along(tile, trace.matter[i].material, way);
+            const int material = trace.matter[i].material;
+            hp_layers_add(tile->geometry->model, material,
+                          share / hp_tile_conductivity_along(tile, material, way), &found.layers);
             length += share;
             found.runs += i == 0 || !hp_same_substance(trace.matter[i], trace.matter[i - 1]);
         } else if ((i > 0 && i + 1 < trace.count) ||
@@ -76,7 +82,7 @@ hp_between hp_cut_cross_to(const hp_tile *tile, const hp_tile_cell *cell, hp_poi
             found.is_grazed = true;
         }
     }
-    found.resistivity = length > 0 ? sum / length : INFINITY;
+    found.resistivity = length > 0 ? found.layers.whole / length : INFINITY;
     return found;
 }
 

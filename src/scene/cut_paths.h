@@ -1,6 +1,7 @@
 /* What cut_paths.c and cut_links.c share. Resistances are as in hp_path. */
 #pragma once
 
+#include "model/links.h"
 #include "scene/cut_tile.h"
 
 /* In cells: the least depth of a temperature under a held surface, which bounds its weight. A
@@ -55,6 +56,7 @@ static inline bool hp_next_stretch(hp_stretch *it) {
 typedef struct hp_between {
     double resistivity; /* the mean of 1/k; infinite if a cut-out lies between */
     double joints;      /* the contact resistances */
+    hp_layers layers;   /* without those */
     int runs;
     bool is_grazed; /* a little of a cut-out lies at an end, which may be only a chord's error */
 } hp_between;
@@ -74,6 +76,7 @@ bool hp_cut_runs_into(const hp_tile *tile, const hp_tile_cell *cell, const hp_fa
 /* The share of a face by which heat goes on across a butt joint, and the conductance of that. */
 typedef struct hp_butt {
     double share, conductance;
+    hp_layers layers;
     bool has_gap; /* something lies between the two conductors */
 } hp_butt;
 

@@ -1,5 +1,6 @@
 """Axes, films, melting and properties that vary: known values, and what holds for any mix."""
 
+import itertools
 import math
 import random
 import re
@@ -242,19 +243,66 @@ regions: [{circle: [0, 1, 0.9], material: copper, watts: 1e4}]
         self.assertAlmostEqual(area / (4 * math.pi * 0.81), 1, delta=3e-4)
 
     def test_thin_layers_between_contacts(self):
-        for k in 0.1, 100:
+        # From 0.52, the layer covers the centre of its cell.
+        for k, start in itertools.product((0.1, 100), (0.51, 0.52)):
             report = self.steady(
                 f"""
 size: [1, 0.25]
 materials: {{a: {{conductivity: 1}}, thin: {{conductivity: {k}}}}}
 material: a
 contacts: [{{between: [a, thin], resistance: 0.5}}]
-regions: [{{rect: [0.51, 0, 0.53, 1], material: thin}}]
+regions: [{{rect: [{start}, 0, {start} + 0.02, 1], material: thin}}]
 edges: {{left: {{held: 1}}, right: {{held: 0}}}}
 """,
                 16,
             )
             self.assertAlmostEqual(report["heat_flow"]["left"] * (1.98 + 0.02 / k), 0.25, places=4)
+
+    def test_a_contact_does_not_vary_with_the_conductivity_beside_it(self):
+        """Here `a` conducts at 4 throughout, though its nominal conductivity is 10."""
+        for other, layers in itertools.product(
+            (40, 7),
+            (
+                [("a", 0.31), ("b", 0.47)],
+                [("a", 0.305), ("b", 0.31), ("a", 0.47)],
+                [("b", 0.305), ("a", 0.31), ("b", 0.47)],
+                [("b", 0.469), ("a", 0.47)],
+            ),
+        ):
+            discs = [f"{{circle: [0.5, 0.5, {r}], material: {m}}}" for m, r in reversed(layers)]
+            report = self.steady(
+                f"""
+size: [1, 1]
+materials: {{a: {{conductivity: [[20, 10], [100, 4]]}}, b: {{conductivity: {other}}}}}
+contacts: [{{between: [a, b], resistance: 0.03}}]
+surroundings: {{held: 200}}
+regions: [{", ".join(discs)}, {{name: core, circle: [0.5, 0.5, 0.15], held: 201}}]
+""",
+                100,
+            )
+            resistance = sum(0.03 / radius for _, radius in layers[:-1])
+            for (_, inner), (material, outer) in itertools.pairwise([("", 0.15), *layers]):
+                resistance += math.log(outer / inner) / (4 if material == "a" else other)
+            with self.subTest(other=other, layers=layers):
+                flow = report["heat_flow"]["core"]
+                self.assertAlmostEqual(flow * resistance / (2 * math.pi), 1, delta=0.01)
+
+    def test_a_solve_takes_an_uneven_temperature_on_the_surface_as_steps_do(self):
+        for k, wall, flow in (
+            ("1 + T/10", "held: 40*x", 15 / 0.75),
+            ("1", "convection: {h: 2, ambient: 40*x}, flux: 1", 10.5 / 1.25),
+        ):
+            report = self.steady(
+                f"""
+size: [1, 1]
+materials: {{m: {{conductivity: {k}}}}}
+material: m
+regions: [{{name: wall, rect: [0, 0, 0.25, 1], {wall}}}]
+edges: {{right: {{held: 0}}}}
+""",
+                8,
+            )
+            self.assertAlmostEqual(report["heat_flow"]["wall"], flow, places=5)
 
     def test_a_directional_board_off_the_grid(self):
         for along, across in (20, 0.3), (0.3, 20):
@@ -452,6 +500,14 @@ class Melting(FullRuleTest):
             return self.run_text(scene, "--steps", 0)["energy"]["content"]
 
         self.assertAlmostEqual(content(0.057), 0.3 * content(0.05) + 0.7 * content(0.06), delta=1)
+
+    def test_a_field_from_a_file_is_kept_in_cut_cells(self):
+        scene = "cells: 12\nmaterial: wax\ninitial: %s\n"
+        scene += "regions: [{circle: [0.069, 0.035, 0.0175], convection: {h: 5}}]"
+        written = self.field(self.write("first.yaml", scene % "1000*x"), "--steps", 0)
+        np.save(self.folder / "start.npy", written)
+        read = self.field(self.write("second.yaml", scene % "{file: start.npy}"), "--steps", 0)
+        np.testing.assert_allclose(read, written, atol=1e-9)
 
     def test_flows_behind_a_front_are_as_smooth_as_euler_steps_give(self):
         scene = "size: [0.1, 0.002]\ncells: 50\nmaterial: water\ninitial: 4\n"
