@@ -139,13 +139,19 @@ static double shift_into_wall(const hp_tile *tile, hp_tile_cell *cell, int shall
     return HP_LEAST_DEPTH;
 }
 
-static bool is_by_thin_wall(const hp_tile *tile, const hp_tile_cell *cell) {
+/* Whether a thin wall just clips a corner of the cell. The two neighbours there can then take over
+ * all of its surface. A cell that holds more may lie back to back with another, and to drop both
+ * would leave a hole in the wall. */
+static bool is_corner_of_thin_wall(const hp_tile *tile, const hp_tile_cell *cell) {
+    bool is_thin = false;
+    int solid_faces = 0;
     for (int side = 0; side < HP_SIDES; side++) {
         const hp_tile_cell *next = hp_tile_neighbour(tile, cell, side);
-        if (next && next->section.side_count == 2)
-            return true;
+        is_thin |= next && next->section.side_count == 2;
+        solid_faces +=
+            cell->section.run_counts[side] > 1 || cell->section.runs[side][0].material != HP_NONE;
     }
-    return false;
+    return is_thin && solid_faces <= 2;
 }
 
 void hp_cut_surfaces(const hp_tile *tile, hp_tile_cell *cell) {
@@ -179,9 +185,9 @@ void hp_cut_surfaces(const hp_tile *tile, hp_tile_cell *cell) {
     const hp_facet *facet = &made->facets[shallowest];
     const double depth = (facet->path.resistance + film_of(tile, facet->surface)) *
                          hp_own_conductivity(tile, cell, normal_of(cell, shallowest));
-    cell->is_shallow = (depth < HP_LEAST_DEPTH || is_by_thin_wall(tile, cell)) && is_one_surface &&
-                       hp_length(vector) > 0.6 * area && section->lost_width == 0 &&
-                       section->side_count < 2;
+    cell->is_shallow = (depth < HP_LEAST_DEPTH || is_corner_of_thin_wall(tile, cell)) &&
+                       is_one_surface && hp_length(vector) > 0.6 * area &&
+                       section->lost_width == 0 && section->side_count < 2;
     const double least = shift_into_wall(tile, cell, shallowest);
     for (int i = 0; i < made->facet_count; i++)
         hp_cut_deepen(tile, cell, &made->facets[i].path, normal_of(cell, i),

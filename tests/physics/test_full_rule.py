@@ -350,6 +350,23 @@ time: {{end: 5}}
 """)
             self.assertAlmostEqual(report["mean"], right, delta=1)
 
+    def test_a_thin_wall_keeps_its_area_under_films(self):
+        for thickness in 0.4, 0.6, 0.8, 1.2:  # in cells
+            report = self.run_text(
+                f"""
+cells: 50
+surroundings: {{radiation: {{emissivity: 0.1}}}}
+regions:
+  - {{circle: [0.05, 0.05, 0.04 + 0.002*{thickness}], material: steel}}
+  - {{name: bore, circle: [0.05, 0.05, 0.04], radiation: {{emissivity: 0.1}}}}
+""",
+                "--steps",
+                0,
+            )
+            for name, radius in ("bore", 0.04), ("surroundings", 0.04 + 0.002 * thickness):
+                area = report["surfaces"][name]["area"]
+                self.assertAlmostEqual(area / (2 * math.pi * radius), 1, delta=1e-3)
+
     def test_a_conductivity_far_below_its_nominal_value_at_a_curved_surface(self):
         report = self.steady(
             """
