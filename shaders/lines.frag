@@ -86,7 +86,7 @@ void consider(float identity, inout vec2 first, inout vec2 second) {
 
 // The picture blends solid with cut-out. This is the temperature on one side of their outline.
 float temperature_in(float identity) {
-    vec4 alike = vec4(identity < 0.0 ? lessThan(identities, vec4(0.0))
+    vec4 alike = vec4(identity < 0.0 ? equal(identities, vec4(identity))
                                      : greaterThanEqual(identities, vec4(0.0)));
     if (identity >= 0.0) // the solid's temperature runs on into a held cut-out's, with no jump
         alike = max(alike, vec4(equal(ivec4(-identities) & 3, ivec4(HELD))));

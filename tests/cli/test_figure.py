@@ -75,6 +75,14 @@ class FigureTest(harness.ProgramTest):
             self.assertGreater(len(radii), 0.034 / pixel, what)
             self.assertLess(abs(radii - 0.034).max(), 0.0015, what)  # a cell is 0.01
 
+    def test_cut_outs_that_touch_keep_their_own_colours_up_to_the_outline(self):
+        plate = self.find_plate()
+        halves = "{rect: [0.02, 0, 0.1, 0.1], held: 20}, {rect: [0.1, 0, 0.2, 0.1], held: 100}"
+        pixels = self.figure(PLATE + f"regions: [{halves}]", "outlines")[plate]
+        middle = pixels.shape[1] // 2
+        self.assertTrue(is_colour(pixels[5:-5, middle - 12 : middle - 3], COLD).all())
+        self.assertTrue(is_colour(pixels[5:-5, middle + 3 : middle + 12], HOT).all())
+
     def test_cold_materials_and_heaters_can_be_told_apart(self):
         plate = self.find_plate()
         scene = PLATE + (
