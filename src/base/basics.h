@@ -10,6 +10,13 @@
 #define HP_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* Before a loop that seldom runs. Unrolled, it would take registers from the whole kernel. */
+#ifdef __CUDA_ARCH__
+#define HP_NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define HP_NOT_UNROLLED
+#endif
+
 #define HP_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 HP_INLINE int hp_min(int a, int b) {
