@@ -46,6 +46,21 @@ __device__ void add_flows(double *flows, double watts, int group) {
     }
 }
 
+// Tallies the flows of a cell that meets no surface. False for any other.
+__device__ __forceinline__ bool tally_quickly(const hp_tables &tables, bool is_full,
+                                              const real *field, const real *timed_values,
+                                              int column, int row, double &power, double &faces) {
+    const ptrdiff_t index = hp_grid_index(&tables.grid, column, row);
+    if (hp_cell_is_inert(&tables, index))
+        return true;
+    const uint16_t *code = tables.codes + index;
+    if (!is_full || !hp_is_inner_cell(code, tables.grid.pitch) ||
+        hp_kind_of(&tables, *code)->meets_flux)
+        return false;
+    hp_tally_inner_cell(&tables, field, timed_values, column, row, &power, &faces);
+    return true;
+}
+
 template <bool is_full>
 __global__ void tally_rows(const __grid_constant__ hp_tables tables, const real *field,
                            const real *timed_values, bool only_flows, double *tallies) {
@@ -57,11 +72,12 @@ __global__ void tally_rows(const __grid_constant__ hp_tables tables, const real 
     double own[HP_TALLY_FLOWS];
     for (int entry = 0; entry < HP_TALLY_FLOWS; entry++)
         own[entry] = hp_tally_start(entry);
+    double faces = 0;
     for (int first = 0; first < tables.grid.nx; first += warp_size) {
         const int column = first + threadIdx.x;
-        const bool counts =
-            column < tables.grid.nx &&
-            !(only_flows && hp_cell_is_inert(&tables, hp_grid_index(&tables.grid, column, row)));
+        const bool counts = column < tables.grid.nx &&
+                            !(only_flows && tally_quickly(tables, is_full, field, timed_values,
+                                                          column, row, own[HP_TALLY_POWER], faces));
         if (!__any_sync(all_lanes, counts))
             continue;
         const hp_cell_flows flows =
@@ -71,6 +87,7 @@ __global__ void tally_rows(const __grid_constant__ hp_tables tables, const real 
         for (int i = 0; i < HP_CELL_FLOWS; i++)
             add_flows(tally + HP_TALLY_FLOWS, flows.watts[i], flows.groups[i]);
     }
+    add_flows(tally + HP_TALLY_FLOWS, faces, HP_GROUP_FACES);
 #pragma unroll
     for (int entry = 0; entry < HP_TALLY_FLOWS; entry++) {
         const double merged = merge_lanes(entry, own[entry]);

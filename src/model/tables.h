@@ -48,7 +48,7 @@ enum { HP_NOT_TIMED = -1, HP_OWN_TIMED = -2 };
 
 /* With moving values (moving.h) the row goes on: with s, the time as a share of the super-step; its
  * square; and a slot for each moving value of a link. A cell's parabola is its three numbers times
- * 1, s and that square. For an Euler step or a measurement, s is 0. */
+ * 1, s and that square. For an Euler step, s is 0. */
 enum { HP_ROW_S, HP_ROW_SQUARE, HP_FIRST_SLOT };
 enum { HP_PARABOLA_NUMBERS = 3 };
 

@@ -37,6 +37,29 @@ HP_INLINE bool hp_cell_is_inert(const hp_tables *tables, ptrdiff_t index) {
             !hp_has_moving_cells(tables));
 }
 
+/* In metres about an axis, and otherwise 1. */
+HP_INLINE double hp_tally_depth(const hp_tables *tables, int column) {
+    return tables->full.ring_depth > 0 ? tables->full.ring_depth * (2 * column + 1) : 1;
+}
+
+/* All the flows of a solid inner cell (tables.h), which meets no surface. It adds its watts to
+ * `power`, and to the flow through a sheet's `faces`. */
+HP_INLINE void hp_tally_inner_cell(const hp_tables *tables, const real *field,
+                                   const real *timed_values, int column, int row, double *power,
+                                   double *faces) {
+    const ptrdiff_t index = hp_grid_index(&tables->grid, column, row);
+    const double k =
+        hp_kind_of(tables, tables->codes[index])->conductivity * hp_tally_depth(tables, column);
+    hp_cell cell = hp_cell_at(tables, column, row);
+    cell.rule.q = hp_with_moving_source(tables, timed_values, index, cell.rule.q);
+    *power += k * hp_cell_source(&cell, timed_values);
+    if (!tables->full.is_sheet)
+        return;
+    const real c = hp_celsius_at(tables, field, index);
+    *faces += k * hp_sheet_flow(tables, &cell, timed_values, index, c) +
+              k * cell.faces_weight * (hp_cell_ambient(tables, &cell, timed_values) - c);
+}
+
 /* What the faces' film and the non-linear links add to a cell's sum. Their watts, for `k` watts a
  * kelvin of it, join `flows`. */
 HP_INLINE real hp_tally_links(const hp_tables *tables, const hp_cell *cell, const real *field,
@@ -113,8 +136,7 @@ HP_INLINE hp_cell_flows hp_tally_cell(const hp_tables *tables, bool is_full, con
     if (is_full)
         cell.rule.q = hp_with_moving_source(tables, timed_values, index, cell.rule.q);
     const hp_override *cut = cell.own && cell.own->exchange_count > 0 ? cell.own : NULL;
-    const double depth =
-        is_full && tables->full.ring_depth > 0 ? tables->full.ring_depth * (2 * column + 1) : 1;
+    const double depth = is_full ? hp_tally_depth(tables, column) : 1;
     const double bulk = (cut ? cut->bulk : 1.0) * depth;
     const double share = (cut ? cut->share : 1.0) * depth;
     const double k = kind->conductivity * bulk;

@@ -22,7 +22,12 @@ typedef struct hp_engine {
     _Atomic int loans; /* each of which puts off one hp_engine_destroy (loan.c) */
 } hp_engine;
 
-typedef enum hp_totals_wanted { HP_NO_TOTALS, HP_ONLY_FLOWS, HP_ALL_TOTALS } hp_totals_wanted;
+typedef enum hp_totals_wanted {
+    HP_NO_TOTALS,
+    HP_ONLY_FLOWS,
+    HP_FLOWS_AS_STEPPED, /* those within the last super-step, with the moving values that it used */
+    HP_ALL_TOTALS
+} hp_totals_wanted;
 
 /* A measurement that has been asked for. */
 typedef struct hp_pending {

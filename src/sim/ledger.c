@@ -199,7 +199,7 @@ static hp_status book(void *context, hp_error *error) {
     const booking *it = context;
     hp_ledger *ledger = it->sim->ledger;
     hp_readout now;
-    HP_TRY(hp_sim_measure_aside(it->sim, NULL, 0, HP_ONLY_FLOWS, &now, error));
+    HP_TRY(hp_sim_measure_aside(it->sim, NULL, 0, HP_FLOWS_AS_STEPPED, &now, error));
     for (int i = 0; i < ledger->count; i++)
         ledger->sums[i] += it->seconds * rate_of(&now.totals, i);
     return HP_OK;

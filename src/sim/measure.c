@@ -74,9 +74,11 @@ static hp_status prepare_totals(hp_sim *sim, hp_error *error) {
         if (sim->model->surfaces[side].boundary == HP_FLUX)
             HP_TRY(sum_flux_edge(sim, side, error));
     const double now = hp_sim_time(sim);
-    HP_TRY(hp_moving_fill(sim, now, now, error));
-    return hp_tables_timed_values(&sim->engine->tables, sim->model, now, now,
-                                  sim->engine->timed_values, error);
+    const hp_engine *engine = sim->engine;
+    HP_TRY(
+        hp_tables_timed_values(&engine->tables, sim->model, now, now, engine->timed_values, error));
+    return sim->pending.wants_totals == HP_FLOWS_AS_STEPPED ? hp_moving_recall(sim, now, error)
+                                                            : hp_moving_fill(sim, now, now, error);
 }
 
 /* Where a cell of a probe's window lies in the field, or HP_NONE if this slab does not hold it. */
@@ -106,7 +108,7 @@ static hp_status send_request(hp_sim *sim, const hp_point *points, ptrdiff_t *in
     const hp_request request = {.indices = indices,
                                 .count = pending->probe_count * CELLS_READ,
                                 .wants_tally = pending->wants_totals != HP_NO_TOTALS,
-                                .needs_only_flows = pending->wants_totals == HP_ONLY_FLOWS,
+                                .needs_only_flows = pending->wants_totals != HP_ALL_TOTALS,
                                 .timed_values = sim->engine->timed_values};
     return sim->engine->backend->request(sim->engine->state, &request, error);
 }

@@ -73,6 +73,10 @@ hp_status hp_moving_fill(hp_sim *sim, double start, double end, hp_error *error)
 /* The same, but only if a measurement has replaced them since. */
 hp_status hp_moving_refill(hp_sim *sim, double start, double end, hp_error *error);
 
+/* Their values at a `time` within the last super-step, as its stages saw them, which needs no new
+ * parabolas. It writes to the first row of the engine's timed values. */
+hp_status hp_moving_recall(hp_sim *sim, double time, hp_error *error);
+
 /* hp_forcing_limit_step, for the moving values. All the processes of a cluster call it together. */
 hp_status hp_moving_limit_step(hp_sim *sim, hp_forcing_limits limits, double start, double *end,
                                hp_error *error);

@@ -200,3 +200,15 @@ hp_status hp_moving_refill(hp_sim *sim, double start, double end, hp_error *erro
                ? HP_OK
                : hp_moving_fill(sim, start, end, error);
 }
+
+hp_status hp_moving_recall(hp_sim *sim, double time, hp_error *error) {
+    const hp_super_step *step = &sim->last_super_step;
+    const hp_tables *tables = &sim->engine->tables;
+    if (!hp_has_moving_cells(tables))
+        return HP_OK;
+    const double s = (time - step->start) / (step->end - step->start);
+    void *row = sim->engine->timed_values;
+    hp_real_set(row, tables->precision, tables->full.moving_index + HP_ROW_S, s);
+    hp_real_set(row, tables->precision, tables->full.moving_index + HP_ROW_SQUARE, s * s);
+    return hp_moving_refill(sim, step->start, step->end, error);
+}

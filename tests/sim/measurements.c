@@ -1,5 +1,5 @@
 /* A back end's measurements against sums that are made here, from the field and the model. */
-#include "support/random_plate.h"
+#include "support/full_plate.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -130,6 +130,26 @@ static void flows_and_probes_repeat_and_match_the_reference(void **state) {
     }
 }
 
+static void flows_alone_match_the_totals_by_the_full_rule(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < TEST_FULL_PLATES; seed++) {
+        const test_plate plate = {.seed = seed, .nx = 131, .ny = 37, .precision = HP_F64};
+        hp_sim *sims[] = {test_full_plate_start(&plate, &reference),
+                          test_full_plate_start(&plate, &backend)};
+        for (int i = 0; i < 2; i++)
+            assert_ok(hp_sim_step(sims[i], 11, &test_error));
+        const hp_totals expected = totals_of(sims[0]);
+        hp_readout alone;
+        assert_ok(hp_sim_measure_flows(sims[1], &alone, &test_error));
+        for (int group = 0; group < hp_sim_model(sims[0])->group_count; group++)
+            assert_near(alone.totals.flows[group], expected.flows[group],
+                        1e-11 * (expected.inflow + expected.outflow));
+        assert_near(alone.totals.generated, expected.generated, 1e-11 * fabs(expected.generated));
+        for (int i = 0; i < 2; i++)
+            hp_sim_destroy(sims[i]);
+    }
+}
+
 static void a_readout_is_of_the_moment_it_was_asked_for(void **state) {
     (void)state;
     const test_plate plate = {.seed = 1, .nx = 64, .ny = 64, .precision = HP_F64};
@@ -177,6 +197,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(totals_describe_the_field),
         cmocka_unit_test(line_means_describe_the_field),
         cmocka_unit_test(flows_and_probes_repeat_and_match_the_reference),
+        cmocka_unit_test(flows_alone_match_the_totals_by_the_full_rule),
         cmocka_unit_test(a_readout_is_of_the_moment_it_was_asked_for),
         cmocka_unit_test(a_blow_up_is_counted_and_can_be_undone),
     };

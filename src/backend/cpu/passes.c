@@ -137,7 +137,7 @@ static double sum_of(const void *values, ptrdiff_t first, int count) {
     return sum;
 }
 
-/* Cells that are alike meet no surface. Their power and their faces' flow are linear in sums. */
+/* By the linear rule, the power and the faces' flow of cells that are alike follow from sums. */
 static void tally_alike(const hp_tables *tables, const real *field, const real *timed_values,
                         ptrdiff_t index, int count, double *power, double *faces) {
     const hp_kind_rule *kind = hp_kind_of(tables, tables->codes[index]);
@@ -154,17 +154,19 @@ static void tally_alike(const hp_tables *tables, const real *field, const real *
     *faces += kind->conductivity * kind->faces_weight * (ambients - sum_of(field, index, count));
 }
 
-/* Tallies the flows of as many cells from `column` on as need no look at each, and gives how many.
- */
-static int tally_quickly(const hp_tables *tables, const real *field, const real *timed_values,
-                         int column, int row, double *power, double *faces) {
+/* Tallies the flows of as many cells from `column` on as meet no surface, and gives how many. */
+HP_INLINE int tally_quickly(const hp_tables *tables, const real *field, const real *timed_values,
+                            int column, int row, double *power, double *faces) {
     const ptrdiff_t index = hp_grid_index(&tables->grid, column, row);
+    const int count = count_alike(tables, column, row);
     if (hp_cell_is_inert(tables, index))
-        return hp_max(count_alike(tables, column, row), 1);
-    const bool is_plain =
-        !hp_needs_full_rule(tables->needs) && !hp_kind_of(tables, tables->codes[index])->meets_flux;
-    const int count = is_plain ? count_alike(tables, column, row) : 0;
-    if (count > 0)
+        return hp_max(count, 1);
+    if (count == 0 || hp_kind_of(tables, tables->codes[index])->meets_flux)
+        return 0;
+    if (hp_needs_full_rule(tables->needs))
+        for (int i = 0; i < count; i++)
+            hp_tally_inner_cell(tables, field, timed_values, column + i, row, power, faces);
+    else
         tally_alike(tables, field, timed_values, index, count, power, faces);
     return count;
 }
@@ -176,11 +178,11 @@ HP_WITH_FMA static void HP_TYPED(tally_row)(const hp_tables *tables, const void 
     double sums[HP_TALLY_FLOWS];
     for (int entry = 0; entry < HP_TALLY_FLOWS; entry++)
         sums[entry] = hp_tally_start(entry);
+    double faces = 0;
 
     for (int column = 0; column < tables->grid.nx; column++) {
         const int done = only_flows ? tally_quickly(tables, field, timed_values, column, row,
-                                                    &sums[HP_TALLY_POWER],
-                                                    &tally[HP_TALLY_FLOWS + HP_GROUP_FACES])
+                                                    &sums[HP_TALLY_POWER], &faces)
                                     : 0;
         if (done > 0) {
             column += done - 1;
@@ -195,6 +197,7 @@ HP_WITH_FMA static void HP_TYPED(tally_row)(const hp_tables *tables, const void 
                 tally[HP_TALLY_FLOWS + flows.groups[i]] += flows.watts[i];
     }
     memcpy(tally, sums, sizeof sums);
+    tally[HP_TALLY_FLOWS + HP_GROUP_FACES] += faces;
 }
 
 /* Rows are tallied in parallel and merged in order, so the thread count changes no bit. */
