@@ -21,7 +21,7 @@ const vec4 ORANGE = vec4(1.0, 0.65, 0.24, 1.0);
 // The four samples, in reading order, and where the pixel lies between them.
 ivec2 corner;
 vec2 weight;
-vec4 temperatures, identities, others, own_shares, can_melt, melted;
+vec4 temperatures, identities, others, own_shares, can_melt;
 
 void read_samples() {
     corner = ivec2(floor(position - 0.5));
@@ -31,7 +31,6 @@ void read_samples() {
     temperatures = vec4(a.temperature, b.temperature, c.temperature, d.temperature);
     others = identities = vec4(a.identity, b.identity, c.identity, d.identity);
     can_melt = vec4(a.can_melt, b.can_melt, c.can_melt, d.can_melt);
-    melted = vec4(a.melted, b.melted, c.melted, d.melted);
     own_shares = vec4(1.0);
     if (!has_cuts)
         return;
@@ -159,14 +158,27 @@ vec4 paint(float identity, bool is_mixed) {
 
 // ---- The melting front ----
 
-// It lies where half has melted. Cells that cannot melt take their neighbours' mean, or it would run
-// along the wall of a container too.
-vec4 front() {
-    float mean = dot(melted, can_melt) / dot(can_melt, vec4(1.0));
-    vec4 liquid = mix(vec4(mean), melted, can_melt);
-    vec4 less = min(liquid, 1.0 - liquid); // straightened as in src/render/matter.c
-    vec4 excess = sign(liquid - 0.5) * (0.5 - 2.0 * less / (1.0 + 2.0 * less));
-    float away = (abs(between(excess)) + 1e-6) / max(length(slope_of(excess)), 1e-9); // pixels
+// It lies where half has melted. The jump from solid to liquid is smoothed over 3 x 3 samples by
+// quadratic B-splines, or on a fine grid the line would be wider than what tells where it is. Only
+// cells that can melt count, or it would run along the wall of a container too.
+vec4 front(bool is_wanted) {
+    vec2 within = fract(position);
+    mat3x2 weights = mat3x2(0.5 * (1.0 - within) * (1.0 - within), 0.5 + within * (1.0 - within),
+                            0.5 * within * within);
+    mat3x2 slopes = mat3x2(within - 1.0, 1.0 - 2.0 * within, within);
+    vec3 liquid = vec3(1e-6, 0.0, 0.0), solid = liquid; // a share, and its slopes along x and y
+    for (int i = 0; i < (is_wanted ? 9 : 0); i++) {
+        int x = i % 3, y = i / 3;
+        Sample near = sample_at(ivec2(floor(position)) + ivec2(x, y) - 1);
+        vec3 part = near.can_melt * vec3(weights[x].x * weights[y].y, slopes[x].x * weights[y].y,
+                                         weights[x].x * slopes[y].y);
+        liquid += near.melted * part;
+        solid += (1.0 - near.melted) * part;
+    }
+    // The logarithm of their ratio grows about evenly with the distance from the front, by up to 4
+    // in a sample. It is steeper only at the rim of the smoothing, where one of them vanishes.
+    float steepness = min(length(liquid.yz / liquid.x - solid.yz / solid.x), 4.0) / magnification.x;
+    float away = (abs(log(liquid.x / solid.x)) + 1e-6) / max(steepness, 1e-9); // pixels
     return over(vec4(0.75, 0.96, 1.0, 1.0) * line_cover(away, 1.6 * line_width),
                 vec4(0.0, 0.0, 0.0, 0.55) * line_cover(away, 3.2 * line_width));
 }
@@ -211,6 +223,5 @@ void main() {
     }
     vec3 ink = materials || (!all_solid && is_on_paper()) ? vec3(0.0) : ink_over(colour_of(heat));
     colour = over(vec4(ink, 1.0) * cover, colour);
-    if (here >= 0.0 && between(can_melt) >= 0.5)
-        colour = over(front(), colour);
+    colour = over(front(here >= 0.0 && between(can_melt) >= 0.5), colour);
 }

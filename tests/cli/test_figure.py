@@ -193,6 +193,16 @@ class FigureTest(harness.ProgramTest):
         places = (front + 0.5) * 0.2 / pixels.shape[1] - 0.1
         self.assertEqual(set(places.round(2)), {-0.03, 0.03})  # and none along the steel
 
+    def test_a_melting_front_is_unbroken_on_a_fine_grid(self):
+        plate = self.find_plate()
+        scene = PLATE.replace("cells: 20", "cells: 300").replace("steel", "wax") + (
+            "initial: 'x < 0.1 + y/9 ? 101 : 100'\n"
+            "materials: {wax: {conductivity: 1, density: 1, specific_heat: 1,"
+            " melts: {at: 100.5, latent_heat: 1}}}"
+        )
+        red = self.figure(scene, "none")[plate][2:-2, 2:-2, 0]
+        self.assertLess(red.min(axis=1).max(), 0.7 * HOT[0])  # its dark rim, in every row
+
     def test_drawing_frames_changes_no_result(self):
         scene = RAMP + "probes: {middle: [0.1, 0.05]}\ntime: {end: 100}"
         drawn = self.draw(scene, "--show", "plots", "--json").stdout

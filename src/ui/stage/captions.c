@@ -125,9 +125,11 @@ static hp_label describe_cell(const hp_viewer *viewer, hp_point at, int column, 
             sort == HP_CUT_OUT_FLUID && surface->film.emissivity == 0 ? "Fluid" : "Cut out",
             hp_describe_surface(viewer, surface, &at).text);
     }
-    const hp_label solid = hp_label_format(
-        "%s in %s", hp_label_temperature(viewer->plate->instruments.cursor_celsius, span).text,
-        model->materials[kind->material].name);
+    const hp_material *material = &model->materials[kind->material];
+    const double celsius = viewer->plate->instruments.cursor_celsius;
+    const bool is_melted = material->latent_heat > 0 && celsius > material->melting_point;
+    const hp_label solid = hp_label_format("%s in %s%s", hp_label_temperature(celsius, span).text,
+                                           material->name, is_melted ? " (liquid)" : "");
     if (kind->power == HP_NONE)
         return solid;
     hp_expr_evaluate(model->powers[kind->power], at, hp_sim_describe(sim).time, &value, NULL);
