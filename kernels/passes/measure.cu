@@ -1,8 +1,8 @@
 // Reductions, which turn a field into a few numbers, and repeat exactly.
 //
 // Floating-point addition gives different bits in different orders, and atomicAdd adds in whatever
-// order threads arrive. So there is none here. One warp sums each row in a fixed order, and in a
-// second launch one warp sums the rows' results. Within a warp, shuffles add as a tree:
+// order threads arrive. So there is none here. Each warp sums a row's worth of cells in a fixed
+// order, and in a second launch one warp sums their results. Within a warp, shuffles add as a tree:
 //
 //     lane   0  1  2  3  4  5  6  7
 //            +  +  +  +  <- from 4 lanes up       32 lanes take five rounds
@@ -66,7 +66,6 @@ __global__ void tally_rows(const __grid_constant__ hp_tables tables, const real 
                            const real *timed_values, bool only_flows, double *tallies) {
     if (warp_number() >= tables.grid.rows)
         return;
-    const int row = tables.grid.first_row + warp_number();
     double *tally = tallies + ptrdiff_t{warp_number()} * (HP_TALLY_FLOWS + tables.group_count);
 
     double own[HP_TALLY_FLOWS];
@@ -74,6 +73,9 @@ __global__ void tally_rows(const __grid_constant__ hp_tables tables, const real 
         own[entry] = hp_tally_start(entry);
     double faces = 0;
     for (int first = 0; first < tables.grid.nx; first += warp_size) {
+        // A warp goes down a slope, so that all share the slow cells of a level surface.
+        const int row =
+            tables.grid.first_row + (warp_number() + first / warp_size) % tables.grid.rows;
         const int column = first + threadIdx.x;
         const bool counts = column < tables.grid.nx &&
                             !(only_flows && tally_quickly(tables, is_full, field, timed_values,
