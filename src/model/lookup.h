@@ -147,7 +147,6 @@ HP_INLINE real hp_own_timed_power(const hp_override *own, const real *timed_valu
 /* All that depends on t in the q of a cell that is HP_OWN_TIMED. */
 HP_INLINE real hp_own_timed_source(const hp_override *own, const real *timed_values) {
     real sum = hp_own_timed_power(own, timed_values);
-    HP_NOT_UNROLLED
     for (int i = 0; i < own->exchange_count; i++) {
         const hp_own_exchange exchange = own->exchanges[i];
         if (exchange.timed_index == HP_NOT_TIMED)
