@@ -91,16 +91,32 @@ static void store(const hp_tables *tables, const void *parabolas, int column, in
         hp_real_set((void *)parabolas, tables->precision, first + i, numbers[i]);
 }
 
-static hp_status fill_cell(const fill *work, int column, int row, bool *has_source,
-                           hp_error *error) {
+/* A cell's moving sources. */
+typedef struct term_list {
+    hp_moving_term items[HP_MAX_MOVING_TERMS];
+    int count;
+} term_list;
+
+/* `terms` are those of the cell to the left, unless this `is_first` in its tile's row. A whole cell
+ * of the same kind has the same, but for their place. */
+static void find_terms(const hp_model *model, int column, int row, bool is_first,
+                       term_list *terms) {
+    const hp_kind *kind = hp_model_kind(model, column, row);
+    if (is_first || kind != hp_model_kind(model, column - 1, row) || kind->marks & HP_CUT ||
+        kind->flux_sides)
+        terms->count = hp_model_moving_terms(model, column, row, terms->items);
+    else if (terms->count > 0)
+        terms->items[0].footprint.at = hp_grid_centre(&model->grid, model->cell_size, column, row);
+}
+
+static hp_status fill_cell(const fill *work, int column, int row, const term_list *terms,
+                           bool *has_source, hp_error *error) {
     const hp_model *model = work->model;
     const hp_full_tables *full = &work->tables->full;
     if (full->moving_sources) {
-        hp_moving_term terms[HP_MAX_MOVING_TERMS];
         hp_parabola q = {0, 0, 0};
-        const int count = hp_model_moving_terms(model, column, row, terms);
-        for (int i = 0; i < count; i++)
-            HP_TRY(add_term(work, terms[i], column, row, &q, error));
+        for (int i = 0; i < terms->count; i++)
+            HP_TRY(add_term(work, terms->items[i], column, row, &q, error));
         store(work->tables, full->moving_sources, column, row, q);
         *has_source |= q.constant != 0 || q.linear != 0 || q.square != 0;
     }
@@ -122,9 +138,13 @@ static hp_status fill_tile(const fill *work, int place, hp_error *error) {
     HP_IEEE_MODE;
     const hp_box cells = cells_of(&work->model->grid, tile_at(work->moving, place));
     bool has_source = false;
-    for (int row = cells.row; row < cells.row + cells.rows; row++)
-        for (int column = cells.column; column < cells.column + cells.columns; column++)
-            HP_TRY(fill_cell(work, column, row, &has_source, error));
+    term_list terms = {.count = 0};
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            find_terms(work->model, column, row, column == cells.column, &terms);
+            HP_TRY(fill_cell(work, column, row, &terms, &has_source, error));
+        }
+    }
     work->moving->states[place] = has_source ? HP_TILE_HAS_SOURCE : HP_TILE_HAS_NONE;
     return HP_OK;
 }
