@@ -12,7 +12,7 @@ namespace {
 // A number for each cell of some rows of a patch, in reading order.
 template <int rows> struct Rows { real at[2 * rows]; };
 using Own = Rows<patch_rows>;
-using Around = Rows<1 + patch_rows + 1>; // with a row above and below
+using Around = Rows<1 + patch_rows + 1>; // with a row above and below, so Own's i is 2 + i here
 
 using Pair = std::conditional_t<sizeof(real) == sizeof(float), float2, double2>;
 
@@ -40,6 +40,16 @@ __device__ void store(real *first, ptrdiff_t pitch, Patch patch, const Own &valu
         else if (patch.has(1, y))
             first[1] = pair.y;
     }
+}
+
+// This makes no instruction, but the value must be ready for it. Some compilers would otherwise put
+// the arithmetic off, and run out of registers for all the pieces that it needs.
+__device__ __forceinline__ void work_out_now(real &value) {
+#if HP_REAL_BITS == 32
+    asm volatile("" : "+f"(value));
+#else
+    asm volatile("" : "+d"(value));
+#endif
 }
 
 // The curve's value for each cell. They mostly lie on one piece, which is that of the step before.
@@ -73,6 +83,7 @@ __device__ __forceinline__ Around follow(const hp_piece *pieces, hp_curve curve,
             }
         }
         value = hp_piece_value(&piece, value);
+        work_out_now(value);
     }
     guess = uint16_t(place - pieces - curve.first);
     return cells;
@@ -106,8 +117,8 @@ __device__ __forceinline__ Own varying_sources(const hp_tables &tables, const re
     if (!tables.full.is_sheet)
         return q;
 
-    const real faces_weight = kind->faces_weight,
-               weight = hp_curves_of(&tables, code)->sheet_weight;
+    const real faces_weight = kind->faces_weight;
+    const real weight = hp_curves_of(&tables, code)->sheet_weight;
     const hp_film film = hp_sheet_film(&tables, timed_values);
     const auto cool = [&](int i, real ambient) {
         const real own = celsius.at[2 + i];
@@ -137,18 +148,20 @@ __device__ void march(const Step &step, hp_full_step full, Cell corner, Patch &s
     // All loads of the fields are asked for at once, so that their waits overlap. The barrier keeps
     // the compiler from putting the tables' loads, and so a wait for them, in between.
     const Around enthalpy = load<1 + patch_rows + 1>(step.from + first - pitch, pitch);
-    Own next = full.momentum == 0 ? Own{} : load<patch_rows>(step.to + first, pitch);
-
+    const Own previous = full.momentum == 0 ? Own{} : load<patch_rows>(step.to + first, pitch);
     __syncwarp();
+
     const Patch patch = stored;
     const hp_kind_rule *kind = hp_kind_of(&tables, patch.kind);
     const hp_kind_curves *curves = hp_curves_of(&tables, patch.kind);
     const hp_curve to_celsius = curves->temperature, to_potential = curves->potential;
     const bool is_solid = kind->is_solid, is_timed = kind->timed_index >= 0;
     const real timed = is_timed ? full.timed_values[kind->timed_index] : HP_NO_SOURCE;
+    Own next;
 #pragma unroll
     for (int i = 0; i < patch_cells; i++)
-        next.at[i] = hp_carried_on(enthalpy.at[2 + i], is_solid ? full.momentum : 0, next.at[i]);
+        next.at[i] =
+            hp_carried_on(enthalpy.at[2 + i], is_solid ? full.momentum : 0, previous.at[i]);
 
     Guesses guesses = patch.guesses;
     const Around celsius = follow(hp_pieces_of(&tables), to_celsius, guesses.temperature, enthalpy);
@@ -161,7 +174,8 @@ __device__ void march(const Step &step, hp_full_step full, Cell corner, Patch &s
         guesses.potential != patch.guesses.potential)
         stored.guesses = guesses;
 
-    const real upright = hp_upright_weight(&tables, kind), q = kind->q + timed;
+    const real upright = hp_upright_weight(&tables, kind);
+    const real q = kind->q + timed;
 #pragma unroll
     for (int x = 0; x < 2; x++) {
         const int column = max(0, min(corner.column + x, tables.grid.nx - 1));

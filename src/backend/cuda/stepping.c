@@ -89,6 +89,7 @@ static cudaError_t launch_steps(hp_cuda_state *cuda, const hp_steps *steps,
         HP_CUDA_TRY(needs_passes(cuda) ? launch_between_passes(cuda, launch)
                                        : cuda->kernel->launch(&launch));
         hp_cuda_swap_fields(cuda, HP_SPARE_FIELD);
+        /* Between the launches of such a kernel, only periodic copies need a refresh. */
         const bool ring_will_do = cuda->kernel->steps_timed_ring && done < steps->count;
         HP_CUDA_TRY(hp_cuda_refresh_halo(
             cuda, ring_will_do ? NULL : hp_last_timed_row(tables, &launch.steps)));
