@@ -3,15 +3,28 @@
 
 /* Both cells' sides of one face. */
 typedef struct face {
-    double aperture;                          /* the share that is solid on both sides */
-    double conductance;                       /* the integral of k over that */
-    double other_aperture, other_conductance; /* the same, of materials that own neither cell */
+    double aperture;      /* the share that is solid on both sides */
+    double conductance;   /* the integral of k over that */
+    double past_contacts; /* the same, after any contacts on the way from the own pieces */
+    double other_aperture, other_conductance; /* likewise, of materials that own neither cell */
     bool is_joined;                           /* their own pieces meet in it */
     bool is_bridged; /* one's own piece goes on into the other, and touches that one's own */
     double inlet;    /* the share by which a thin conductor runs into the other cell */
     double exposed;  /* the share that is solid on the first side only */
     int surface;     /* that lies beyond that */
 } face;
+
+/* The unit normal of a border between solids in either cell, turned towards the second. */
+static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *next, int side) {
+    hp_point sum = {0, 0};
+    for (int i = 0; i < 2; i++) {
+        const hp_section *section = i ? &next->section : &cell->section;
+        const hp_point normal = {section->sides[0].normal_x, section->sides[0].normal_y};
+        if (section->side_count > 0 && section->sides[0].beyond != HP_NONE)
+            sum = hp_moved(sum, hp_dot(normal, hp_way_to(side)) < 0 ? -1 : 1, normal);
+    }
+    return hp_length(sum) > 0 ? hp_unit(sum) : hp_way_to(side);
+}
 
 static face face_between(const hp_tile *tile, const hp_tile_cell *cell, const hp_tile_cell *next,
                          int side) {
@@ -30,12 +43,20 @@ static face face_between(const hp_tile *tile, const hp_tile_cell *cell, const hp
         const double far = hp_tile_conductivity_along(tile, b->material, hp_way_to(side));
         const double joint = hp_tile_joint(tile, a->material, b->material);
         made.aperture += area;
-        made.conductance += area * (near == far && joint == 0
-                                        ? near
-                                        : 2 * near * far / (near + far + 2 * near * far * joint));
+        const double k = near == far && joint == 0
+                             ? near
+                             : 2 * near * far / (near + far + 2 * near * far * joint);
+        made.conductance += area * k;
+        /* Those contacts have the area of the border that lies behind this stretch. */
+        const double joints = hp_tile_joint(tile, cell->section.material, a->material) +
+                              hp_tile_joint(tile, b->material, next->section.material);
+        const double behind =
+            joints > 0 ? fmax(hp_dot(border_between(cell, next, side), hp_way_to(side)), 0) : 1;
+        const double kept = behind / (behind + k * joints);
+        made.past_contacts += area * k * kept;
         if (a->material != cell->section.material && a->material != next->section.material) {
             made.other_aperture += area;
-            made.other_conductance += area * fmin(near, far);
+            made.other_conductance += area * (joint > 0 ? k : fmin(near, far)) * kept;
         }
         /* The two sides are traced a little apart, so their runs overlap a little. */
         if (it.end - it.start > (a->material == b->material ? 10 * HP_INSET : 1e-2)) {
@@ -60,18 +81,6 @@ static bool has_slot(const hp_section *section) {
             if (hp_dot(a->vector, b->vector) < 0 && a->distance + b->distance < 0)
                 return true;
     return false;
-}
-
-/* The unit normal of a border between solids in either cell, turned towards the second. */
-static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *next, int side) {
-    hp_point sum = {0, 0};
-    for (int i = 0; i < 2; i++) {
-        const hp_section *section = i ? &next->section : &cell->section;
-        const hp_point normal = {section->sides[0].normal_x, section->sides[0].normal_y};
-        if (section->side_count > 0 && section->sides[0].beyond != HP_NONE)
-            sum = hp_moved(sum, hp_dot(normal, hp_way_to(side)) < 0 ? -1 : 1, normal);
-    }
-    return hp_length(sum) > 0 ? hp_unit(sum) : hp_way_to(side);
 }
 
 /* Between cells whose own pieces do not meet, heat crosses the layers between them in series. The
@@ -172,7 +181,9 @@ static double conductance_along(const hp_tile *tile, const hp_tile_cell *cell,
     const hp_point way = hp_way_to(side);
     const double k = hp_own_conductivity(tile, cell, way);
     const hp_cut_side *border = cell->section.sides;
-    double conductance = shared->conductance;
+    /* Within one material, what lies past a contact carries heat alongside, and not across it. */
+    double conductance = next->section.material == cell->section.material ? shared->conductance
+                                                                          : shared->past_contacts;
     if (cell->section.side_count == 1 && next->section.side_count == 1 &&
         border->beyond != HP_NONE && next->section.material == cell->section.material) {
         const double across = hp_dot(way, (hp_point){border->normal_x, border->normal_y});

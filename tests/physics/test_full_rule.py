@@ -213,6 +213,31 @@ regions:
             flow = report["heat_flow"]["core"]
             self.assertAlmostEqual(flow * resistance / (2 * math.pi), 1, delta=0.002)
 
+    def test_no_heat_gets_round_a_contact(self):
+        """The contact has nearly all the resistance, so the flow is its length."""
+        box = "{rect: [0.203, 0.251, 0.777, %s], material: a}"
+        under = "{circle: [0.496, 0.525, 0.296], material: c}, "
+        for regions, length in (
+            ("{circle: [0.5, 0.5, 0.3], material: a}", 0.6 * math.pi),  # touches grid lines
+            ('{where: "(x - 0.5)^2 + (y - 0.5)^2 < 0.09", material: a}', 0.6 * math.pi),
+            (box % 0.8, 2 * (0.574 + 0.549)),  # its top lies on one
+            (under + box % 0.793, 2 * (0.574 + 0.542)),  # three materials meet
+        ):
+            for cells in 80, 160:
+                report = self.steady(
+                    f"""
+size: [1, 1]
+materials: {{a: {{conductivity: 1000}}, b: {{conductivity: 1000}}, c: {{conductivity: 1000}}}}
+material: b
+contacts: [{{between: [a, b], resistance: 1}}, {{between: [a, c], resistance: 1}}]
+regions: [{regions}, {{name: core, circle: [0.5, 0.5, 0.1], held: 1}}]
+edges: {{all: {{held: 0}}}}
+""",
+                    cells,
+                )
+                with self.subTest(regions=regions, cells=cells):
+                    self.assertAlmostEqual(report["heat_flow"]["core"] / length, 1, delta=0.02)
+
     def test_power_stays_on_its_side_of_a_contact(self):
         for border in 0.0207, 0.0215:
             report = self.steady(
