@@ -26,6 +26,40 @@ static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *nex
     return hp_length(sum) > 0 ? hp_unit(sum) : hp_way_to(side);
 }
 
+/* The contacts between a cell's own piece and one of its runs, which may lie beyond a coat. */
+static double joints_to(const hp_tile *tile, const hp_section *section, const hp_face_run *run) {
+    const int coat =
+        run->bond == HP_APART && section->side_count > 0 ? section->sides[0].beyond : HP_NONE;
+    if (coat == HP_NONE)
+        return hp_tile_joint(tile, section->material, run->material);
+    return hp_tile_joint(tile, section->material, coat) + hp_tile_joint(tile, coat, run->material);
+}
+
+/* Those of a stretch that is solid on both sides. */
+static void add_conductances(const hp_tile *tile, const hp_tile_cell *cell,
+                             const hp_tile_cell *next, int side, const hp_stretch *it, face *made) {
+    const hp_face_run *a = it->near;
+    const hp_face_run *b = it->far;
+    const double area = hp_area_on_face(tile, cell, side, it->start, it->end);
+    const double near = hp_tile_conductivity_along(tile, a->material, hp_way_to(side));
+    const double far = hp_tile_conductivity_along(tile, b->material, hp_way_to(side));
+    const double joint = hp_tile_joint(tile, a->material, b->material);
+    made->aperture += area;
+    const double k =
+        near == far && joint == 0 ? near : 2 * near * far / (near + far + 2 * near * far * joint);
+    made->conductance += area * k;
+    /* Those contacts have the area of the border that lies behind this stretch. */
+    const double joints = joints_to(tile, &cell->section, a) + joints_to(tile, &next->section, b);
+    const double behind =
+        joints > 0 ? fmax(hp_dot(border_between(cell, next, side), hp_way_to(side)), 0) : 1;
+    const double kept = behind / (behind + k * joints);
+    made->past_contacts += area * k * kept;
+    if (a->material != cell->section.material && a->material != next->section.material) {
+        made->other_aperture += area;
+        made->other_conductance += area * (joint > 0 ? k : fmin(near, far)) * kept;
+    }
+}
+
 static face face_between(const hp_tile *tile, const hp_tile_cell *cell, const hp_tile_cell *next,
                          int side) {
     face made = {.surface = HP_NONE};
@@ -39,25 +73,7 @@ static face face_between(const hp_tile *tile, const hp_tile_cell *cell, const hp
         }
         if (a->material == HP_NONE || b->material == HP_NONE)
             continue;
-        const double near = hp_tile_conductivity_along(tile, a->material, hp_way_to(side));
-        const double far = hp_tile_conductivity_along(tile, b->material, hp_way_to(side));
-        const double joint = hp_tile_joint(tile, a->material, b->material);
-        made.aperture += area;
-        const double k = near == far && joint == 0
-                             ? near
-                             : 2 * near * far / (near + far + 2 * near * far * joint);
-        made.conductance += area * k;
-        /* Those contacts have the area of the border that lies behind this stretch. */
-        const double joints = hp_tile_joint(tile, cell->section.material, a->material) +
-                              hp_tile_joint(tile, b->material, next->section.material);
-        const double behind =
-            joints > 0 ? fmax(hp_dot(border_between(cell, next, side), hp_way_to(side)), 0) : 1;
-        const double kept = behind / (behind + k * joints);
-        made.past_contacts += area * k * kept;
-        if (a->material != cell->section.material && a->material != next->section.material) {
-            made.other_aperture += area;
-            made.other_conductance += area * (joint > 0 ? k : fmin(near, far)) * kept;
-        }
+        add_conductances(tile, cell, next, side, &it, &made);
         /* The two sides are traced a little apart, so their runs overlap a little. */
         if (it.end - it.start > (a->material == b->material ? 10 * HP_INSET : 1e-2)) {
             made.is_joined |= a->bond == HP_OWN && b->bond == HP_OWN;

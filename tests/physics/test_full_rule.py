@@ -217,19 +217,22 @@ regions:
         """The contact has nearly all the resistance, so the flow is its length."""
         box = "{rect: [0.203, 0.251, 0.777, %s], material: a}"
         under = "{circle: [0.496, 0.525, 0.296], material: c}, "
-        for regions, length in (
-            ("{circle: [0.5, 0.5, 0.3], material: a}", 0.6 * math.pi),  # touches grid lines
-            ('{where: "(x - 0.5)^2 + (y - 0.5)^2 < 0.09", material: a}', 0.6 * math.pi),
-            (box % 0.8, 2 * (0.574 + 0.549)),  # its top lies on one
-            (under + box % 0.793, 2 * (0.574 + 0.542)),  # three materials meet
+        coat = "{rect: [0.219, 0.248, 0.68, 0.855], material: c}, "
+        for regions, length, touching in (
+            ("{circle: [0.5, 0.5, 0.3], material: a}", 0.6 * math.pi, "b"),  # touches grid lines
+            ('{where: "(x - 0.5)^2 + (y - 0.5)^2 < 0.09", material: a}', 0.6 * math.pi, "b"),
+            (box % 0.8, 2 * (0.574 + 0.549), "b"),  # its top lies on one
+            (under + box % 0.793, 2 * (0.574 + 0.542), "bc"),  # three materials meet
+            (coat + "{rect: [0.221, 0.25, 0.678, 0.853], material: a}", 2 * (0.457 + 0.603), "c"),
         ):
+            contacts = ", ".join(f"{{between: [a, {it}], resistance: 1}}" for it in touching)
             for cells in 80, 160:
                 report = self.steady(
                     f"""
 size: [1, 1]
 materials: {{a: {{conductivity: 1000}}, b: {{conductivity: 1000}}, c: {{conductivity: 1000}}}}
 material: b
-contacts: [{{between: [a, b], resistance: 1}}, {{between: [a, c], resistance: 1}}]
+contacts: [{contacts}]
 regions: [{regions}, {{name: core, circle: [0.5, 0.5, 0.1], held: 1}}]
 edges: {{all: {{held: 0}}}}
 """,
