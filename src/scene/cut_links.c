@@ -35,7 +35,7 @@ static double joints_to(const hp_tile *tile, const hp_section *section, const hp
     return hp_tile_joint(tile, section->material, coat) + hp_tile_joint(tile, coat, run->material);
 }
 
-/* Those of a stretch that is solid on both sides. */
+/* For a stretch that is solid on both sides. */
 static void add_conductances(const hp_tile *tile, const hp_tile_cell *cell,
                              const hp_tile_cell *next, int side, const hp_stretch *it, face *made) {
     const hp_face_run *a = it->near;
@@ -48,7 +48,7 @@ static void add_conductances(const hp_tile *tile, const hp_tile_cell *cell,
     const double k =
         near == far && joint == 0 ? near : 2 * near * far / (near + far + 2 * near * far * joint);
     made->conductance += area * k;
-    /* Those contacts have the area of the border that lies behind this stretch. */
+    /* Contacts within the cells have the area of the border that lies behind this stretch. */
     const double joints = joints_to(tile, &cell->section, a) + joints_to(tile, &next->section, b);
     const double behind =
         joints > 0 ? fmax(hp_dot(border_between(cell, next, side), hp_way_to(side)), 0) : 1;
