@@ -12,12 +12,12 @@ namespace {
 // A number for each cell of some rows of a patch, in reading order.
 template <int rows> struct Rows { real at[2 * rows]; };
 using Own = Rows<patch_rows>;
-using Around = Rows<1 + patch_rows + 1>; // with a row above and below, so Own's i is 2 + i here
+using Around = Rows<1 + patch_rows + 1>; // with a row above and below: Own's cell i is at 2 + i
 
 using Pair = std::conditional_t<sizeof(real) == sizeof(float), float2, double2>;
 
-// The fields stream by, and are not needed again in this launch. __ldcs and __stcs tell the caches
-// so, which then keep the tables, for which a warp would have to wait again and again.
+// The fields only stream by. __ldcs and __stcs tell the caches to drop them first, so that the
+// tables, which every warp waits for, can stay.
 template <int rows> __device__ Rows<rows> load(const real *first, ptrdiff_t pitch) {
     Rows<rows> loaded;
 #pragma unroll

@@ -47,7 +47,7 @@ __device__ __forceinline__ real outer_step(const Step &step, hp_full_step full,
     const hp_override *own = cell.known.own;
     const int link_count = own ? own->link_count : 0;
     const hp_link *links = own ? hp_link_of(&tables, own, 0) : nullptr;
-    const real base =
+    const real carried_on =
         hp_carried_on(step.from[index], full.momentum, full.momentum == 0 ? 0 : step.to[index]);
     real celsius[cross_cells], potentials[cross_cells];
     hp_curve to_celsius[cross_cells], to_potential[cross_cells];
@@ -80,7 +80,7 @@ __device__ __forceinline__ real outer_step(const Step &step, hp_full_step full,
         }
         sum += hp_link_flow(&tables, &link, full.timed_values, celsius[centre], neighbour);
     }
-    return hp_full_rule_step(cell.known.rule.r * full.length, sum, base);
+    return hp_full_rule_step(cell.known.rule.r * full.length, sum, carried_on);
 }
 
 } // namespace

@@ -63,7 +63,7 @@ HP_INLINE void hp_extremes_add_front(const hp_tables *tables, const hp_blend_fie
         extremes[HP_EXTREME_PACE] =
             hp_larger(extremes[HP_EXTREME_PACE], gain / (gain > 0 ? 1 - melted : -melted));
     for (int side = 0; side < HP_SIDES; side++) {
-        const ptrdiff_t next = i + hp_side_columns(side) + hp_side_rows(side) * tables->grid.pitch;
+        const ptrdiff_t next = hp_index_beside(tables, i, side);
         const hp_kind_rule *kind = hp_kind_of(tables, tables->codes[next]);
         const real drop = hp_celsius_at(tables, (const real *)fields->start, next) - celsius;
         if (kind->is_solid &&
