@@ -21,8 +21,9 @@ typedef struct forcing {
     double kelvin_per_second; /* of warming by one unit of a source; 0 for a true temperature */
     hp_forcing_limits limits;
     double start;
-    hp_point at; /* for a moving value */
-    double size; /* likewise: what it has where it is strongest */
+    hp_point at;          /* for a moving value */
+    double size;          /* likewise: what it has where it is strongest */
+    bool are_flows_given; /* none of the plate's heat flows depends on its temperature */
 } forcing;
 
 typedef enum verdict { FITS, STRAYS, UNDECIDED, MAY_JUMP } verdict;
@@ -124,9 +125,11 @@ static double allowed_gap(const forcing *of, const double *samples, double lengt
            round_off;
 }
 
-/* At a row of a series only the slope changes, and the field's own bend shows what that excites. */
-static bool only_bends(const forcing *of, double from, double to) {
-    return hp_expr_next_row(of->expr, from) <= to && !may_jump(of, from, to);
+/* At a row of a series only the slope changes, and the field's own bend shows what that does to the
+ * temperatures. But not to the heat flows: a plate that keeps up with its surroundings hardly
+ * bends, while its flows jump. */
+static bool is_harmless_row(const forcing *of, double from, double to) {
+    return of->are_flows_given && hp_expr_next_row(of->expr, from) <= to && !may_jump(of, from, to);
 }
 
 static hp_status try_step(const forcing *of, double end, bool *fits, hp_error *error) {
@@ -144,7 +147,7 @@ static hp_status try_step(const forcing *of, double end, bool *fits, hp_error *e
     /* A switch excites fast modes, which one long step would pass over. So the parabola must also
      * fit a little way back, which makes the steps after a switch start short and grow fourfold. */
     const double back = fmax(of->start - length / 4, 0);
-    if (*fits && length > of->limits.dt && of->start > 0 && !only_bends(of, back, of->start)) {
+    if (*fits && length > of->limits.dt && of->start > 0 && !is_harmless_row(of, back, of->start)) {
         it.allowed *= 10;
         *fits = fits_between(&it, back, of->start);
     }
@@ -209,8 +212,18 @@ static hp_status limit_step(const forcing *of, double *end, hp_error *error) {
     return HP_OK;
 }
 
-static hp_status limit_if_timed(const forcing *of, double *end, hp_error *error) {
-    return hp_expr_uses(of->expr) == HP_USES_TIME ? limit_step(of, end, error) : HP_OK;
+static hp_status limit_if_timed(forcing of, const hp_expr *expr, double kelvin_per_second,
+                                double *end, hp_error *error) {
+    of.expr = expr;
+    of.kelvin_per_second = kelvin_per_second;
+    return hp_expr_uses(expr) == HP_USES_TIME ? limit_step(&of, end, error) : HP_OK;
+}
+
+static bool are_flows_given(const hp_model *model) {
+    for (int i = 0; i < model->surface_count; i++)
+        if (isfinite(hp_surface_resistance(&model->surfaces[i], model->cell_size)))
+            return false;
+    return !hp_faces_are_cooled(&model->faces);
 }
 
 /* The model's lists are the same in every process of a cluster, unlike its cells. */
@@ -227,9 +240,10 @@ hp_status hp_forcing_limit_step(const hp_model *model, hp_forcing_limits limits,
                                 double *end, hp_error *error) {
     const double dx = model->cell_size;
     const double capacity = least_capacity(model);
+    const forcing of = {
+        .limits = limits, .start = start, .are_flows_given = are_flows_given(model)};
     for (int i = 0; i < model->power_count; i++)
-        HP_TRY(limit_if_timed(
-            &(forcing){model->powers[i], dx * dx / capacity, limits, .start = start}, end, error));
+        HP_TRY(limit_if_timed(of, model->powers[i], dx * dx / capacity, end, error));
     for (int i = 0; i < model->surface_count; i++) {
         const hp_surface *surface = &model->surfaces[i];
         const double flux_per_unit = surface->boundary == HP_FLUX ? 1
@@ -240,17 +254,15 @@ hp_status hp_forcing_limit_step(const hp_model *model, hp_forcing_limits limits,
                                                     [HP_SURFACE_H] = limits.span * dx / capacity,
                                                     [HP_SURFACE_FLUX] = dx / capacity};
         for (int value = 0; value < HP_SURFACE_VALUES; value++)
-            HP_TRY(limit_if_timed(&(forcing){hp_surface_expr(surface, value), warmings[value],
-                                             limits, .start = start},
-                                  end, error));
+            HP_TRY(
+                limit_if_timed(of, hp_surface_expr(surface, value), warmings[value], end, error));
     }
     const hp_faces *faces = &model->faces;
     if (faces->film.h)
-        HP_TRY(limit_if_timed(&(forcing){faces->film.h,
-                                         2 * limits.span * dx * dx / (faces->thickness * capacity),
-                                         limits, .start = start},
-                              end, error));
-    return limit_if_timed(&(forcing){model->faces.ambient, 0, limits, .start = start}, end, error);
+        HP_TRY(limit_if_timed(of, faces->film.h,
+                              2 * limits.span * dx * dx / (faces->thickness * capacity), end,
+                              error));
+    return limit_if_timed(of, faces->ambient, 0, end, error);
 }
 
 /* ---- Moving values ---- */
@@ -295,8 +307,13 @@ void hp_forcing_limit_at(const hp_model *model, hp_forcing_point point, hp_forci
                                     : 0,
                             [HP_FORCING_FLUX] = dx,
                             [HP_FORCING_POWER] = dx * dx};
-    const forcing of = {
-        point.expr, watts[point.kind] / least_capacity(model), limits, start, point.at, point.size};
+    const forcing of = {point.expr,
+                        watts[point.kind] / least_capacity(model),
+                        limits,
+                        start,
+                        point.at,
+                        point.size,
+                        are_flows_given(model)};
 
     /* The sharp edge of a moving spot switches one cell after another, which are too many to stop
      * for. Their parabolas have the right integrals (parabola.h), so it may cross part of a cell.

@@ -70,6 +70,29 @@ class HeatTotal(harness.ProgramTest):
         self.assertAlmostEqual(result["heat_total"]["top"], 172800, delta=17)
         self.assertAlmostEqual(result["mean"], 62.6877, delta=0.01)
 
+    def test_a_plate_that_keeps_up_with_a_series(self):
+        """Its temperatures hardly bend at a row, but its flows jump."""
+        self.write("oven.csv", "time,oven\n0,20\n600,20\n4200,180\n9000,180\n")
+        scene = {
+            "size": [0.02, 0.02],
+            "cells": 4,
+            "materials": {"m": {"conductivity": 400, "density": 4000, "specific_heat": 1000}},
+            "material": "m",
+            "series": {"oven": {"file": "oven.csv"}},
+        }
+        heat = 4e6 * 0.02**2 * 160
+        for name, surface in [
+            ("top", {"edges": {"top": {"held": "oven"}}}),
+            ("top", {"edges": {"top": {"held": "oven + 1e-6*x*oven"}}}),
+            ("faces", {"faces": {"h": 1000, "thickness": 0.001, "ambient": "oven"}}),
+        ]:
+            self.write("a.yaml", json.dumps(scene | surface))
+            result = self.result("a.yaml", "--time", 7800, "--flows", "flows.csv", "--frames", 26)
+            self.assertAlmostEqual(result["heat_total"][name] / heat, 1, delta=1e-3)
+            flows = np.genfromtxt(self.folder / "flows.csv", delimiter=",", names=True)[name]
+            np.testing.assert_allclose(flows[3:15] / (heat / 3600), 1, atol=0.01)
+            np.testing.assert_allclose(flows[15:] / (heat / 3600), 0, atol=0.01)
+
     def test_it_closes_against_the_stored_energy_on_random_scenes(self):
         for seed in range(6):
             scene = self.write("a.yaml", random_scene(seed))
