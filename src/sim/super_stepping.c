@@ -99,14 +99,17 @@ static double caution_of(const hp_sim *sim, const hp_step_control *control, doub
 typedef struct verdict {
     double room;        /* by how much the step could have been longer; it stands if this is 1 */
     double next_length; /* s, if it stands */
+    double close_room;  /* as `room`, if it had to follow the jumps of a front */
+    double fading;      /* s, as in hp_front */
 } verdict;
 
 static verdict linear_verdict(const hp_sim *sim, const hp_step_control *control, double length,
                               double bend) {
     const double room = sqrt(bend_per_error * tolerance_of(sim, control) / bend);
     /* A step that a frame or a switch cut short says little against a longer one. */
-    return (verdict){room, fmin(HP_STEP_SAFETY * room * length,
-                                fmax(most_growth * length, control->next_length))};
+    return (verdict){.room = room,
+                     .next_length = fmin(HP_STEP_SAFETY * room * length,
+                                         fmax(most_growth * length, control->next_length))};
 }
 
 static verdict nonlinear_verdict(const hp_sim *sim, const hp_step_control *control,
@@ -133,11 +136,12 @@ static verdict nonlinear_verdict(const hp_sim *sim, const hp_step_control *contr
      * followed, and closely, since a jump's error is a larger share of its bend. And the last step
      * is short, since no stage sees a corner that the last one crosses. */
     const double to_answer = goal->stage_limit == 0 ? goal->until - step->end : INFINITY;
+    const double close_room = by_bend / 2;
     if (to_answer < front.fading)
-        room = by_bend / 2;
+        room = close_room;
     else if (to_answer == 0)
         room = fmax(fmin(by_bend, fmax(by_change / caution, least_by_change)), least_room);
-    return (verdict){room, next};
+    return (verdict){room, next, close_room, front.fading};
 }
 
 /* Widens the span in `control` by what the step has met. */
@@ -177,9 +181,13 @@ static void accept(hp_sim *sim, const hp_super_step *step, hp_step_control contr
     sim->was_abandoned = false;
 }
 
+static double shortened(const hp_super_step *step, double room) {
+    return (step->end - step->start) * fmax(HP_STEP_SAFETY * room, most_shrinking);
+}
+
 /* Gives the length to try next, or 0 if the step stands or was abandoned. */
 static hp_status attempt(hp_sim *sim, const hp_super_step_goal *goal, const hp_picture *picture,
-                         double *length, hp_error *error) {
+                         double *length, verdict *found, hp_error *error) {
     hp_super_step step = {.start = hp_sim_time(sim), .end = goal->until};
     if (!goal->is_given)
         HP_TRY(choose_end(sim, goal, *length, &step.end, error));
@@ -196,19 +204,19 @@ static hp_status attempt(hp_sim *sim, const hp_super_step_goal *goal, const hp_p
     bool is_finished = false;
     HP_TRY(hp_stages_take(sim, &step, goal, is_last ? picture : NULL, &is_finished, error));
     hp_step_control control = sim->clock.control;
-    verdict found = {0, 0};
+    *found = (verdict){0};
     double extremes[HP_EXTREMES] = {0};
     const hp_status status =
-        is_finished ? judge(sim, goal, &step, &control, extremes, &found, error) : HP_OK;
+        is_finished ? judge(sim, goal, &step, &control, extremes, found, error) : HP_OK;
     const bool is_shortest = step.end <= nextafter(step.start, INFINITY);
     *length = 0;
-    if (status == HP_OK && is_finished && (found.room >= 1 || goal->is_given || is_shortest)) {
-        accept(sim, &step, control, found.next_length);
+    if (status == HP_OK && is_finished && (found->room >= 1 || goal->is_given || is_shortest)) {
+        accept(sim, &step, control, found->next_length);
         HP_TRY(hp_sim_follow_span(sim, error));
         return hp_sim_require_sound(sim, extremes, error);
     }
     if (is_finished)
-        *length = (step.end - step.start) * fmax(HP_STEP_SAFETY * found.room, most_shrinking);
+        *length = shortened(&step, found->room);
     else if (sim->was_abandoned) /* again, so this caller would never wait for so long a step */
         sim->clock.control.next_length = (step.end - step.start) / most_growth;
     sim->was_abandoned |= !is_finished;
@@ -216,13 +224,20 @@ static hp_status attempt(hp_sim *sim, const hp_super_step_goal *goal, const hp_p
     return status;
 }
 
-/* Takes the step that began at `before` back again if it has passed a thermostat's switch. */
-static hp_status land_on_switch(hp_sim *sim, const hp_sim_clock *before, double *length,
-                                hp_error *error) {
-    HP_TRY(hp_thermostats_review(sim, length, error));
+/* Takes the step that began at `before` back again if it has passed a thermostat's switch. Or if
+ * it has passed over a front's jump just before one: that error would fade, but a switch at the
+ * wrong moment shifts all that follows. */
+static hp_status land_on_switch(hp_sim *sim, const hp_sim_clock *before, verdict found,
+                                double *length, hp_error *error) {
+    double wait = 0;
+    HP_TRY(hp_thermostats_review(sim, length, &wait, error));
+    const hp_super_step *step = &sim->last_super_step;
+    if (*length == 0 && wait < found.fading && found.close_room < 1 &&
+        step->end > nextafter(step->start, INFINITY))
+        *length = shortened(step, found.close_room);
     if (*length == 0)
         return HP_OK;
-    const double start = sim->last_super_step.start;
+    const double start = step->start;
     sim->last_super_step = (hp_super_step){0};
     HP_TRY(hp_stages_blend_at(sim, (hp_blend){.type = HP_BLEND_RESTORE}, start, error));
     return hp_sim_set_clock(sim, before, error);
@@ -243,9 +258,10 @@ hp_status hp_sim_super_step(hp_sim *sim, const hp_super_step_goal *goal, const h
     double length = next > 0 ? fmax(next, sim->clock.dt / 1024) : sim->clock.dt;
     while (length > 0) {
         const hp_sim_clock before = sim->clock;
-        HP_TRY(attempt(sim, goal, picture, &length, error));
+        verdict found;
+        HP_TRY(attempt(sim, goal, picture, &length, &found, error));
         if (sim->model->thermostat_count > 0 && sim->clock.steps > before.steps && !goal->is_given)
-            HP_TRY(land_on_switch(sim, &before, &length, error));
+            HP_TRY(land_on_switch(sim, &before, found, &length, error));
     }
     return hp_ledger_add_super_step(sim, error);
 }

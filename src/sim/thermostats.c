@@ -74,7 +74,7 @@ static double first_reaching(hp_parabola p, double level) {
     return rise > 0 && discriminant >= 0 && mean_slope > 0 ? rise / mean_slope : INFINITY;
 }
 
-hp_status hp_thermostats_review(hp_sim *sim, double *retry, hp_error *error) {
+hp_status hp_thermostats_review(hp_sim *sim, double *retry, double *wait, hp_error *error) {
     const hp_super_step *step = &sim->last_super_step;
     const double length = step->end - step->start;
     /* Within a super-step a probe follows a parabola. */
@@ -99,8 +99,9 @@ hp_status hp_thermostats_review(hp_sim *sim, double *retry, hp_error *error) {
     }
     const bool can_shrink = length > 1e-6 * sim->clock.dt + 1e-12 * step->end;
     *retry = overshoots && can_shrink ? share * length : 0;
+    *wait = fmax(share - 1, 0) * length;
     hp_step_control *control = &sim->clock.control;
-    if (share > 1)
-        control->next_length = fmin(control->next_length, (share - 1) * length);
+    if (*wait > 0)
+        control->next_length = fmin(control->next_length, *wait);
     return HP_OK;
 }

@@ -12,4 +12,4 @@ hp_status hp_thermostats_follow_clock(hp_sim *sim, hp_error *error);
 /* Looks back over the super-step that has just been taken. If a probe went too far past a threshold
  * in it, `retry` is the length that should end just past it; else it is 0, and the next step is
  * kept from passing a threshold that lies ahead. */
-hp_status hp_thermostats_review(hp_sim *sim, double *retry, hp_error *error);
+hp_status hp_thermostats_review(hp_sim *sim, double *retry, double *wait, hp_error *error);

@@ -568,6 +568,28 @@ class Melting(FullRuleTest):
         stored = report["energy_total"]["stored"]
         self.assertAlmostEqual(report["heat_total"]["left"] / stored, 1, delta=1e-3)
 
+    def test_a_thermostat_beside_a_front_switches_on_time(self):
+        scene = self.write(
+            "a.yaml",
+            """
+size: [0.012, 0.008]
+cells: 12
+materials:
+  m: {conductivity: 20, density: 8000, specific_heat: 500, melts: {at: 55, latent_heat: 1e4}}
+material: m
+initial: 45 + 1000*x
+regions:
+  - circle: [0.0043, 0.0052, 0.0022]
+    power: "t < 0.83 ? 2e8 : 0"
+    thermostat: {probe: [0.004, 0.005], on_below: 57, off_above: 60}
+edges: {bottom: {held: 20}}
+time: {end: 3}
+""",
+        )
+        close = self.field(scene, "--set", "time.tolerance=1e-4")
+        tolerance = self.result(scene)["tolerance"]
+        np.testing.assert_allclose(self.field(scene), close, atol=3 * tolerance, rtol=0)
+
     def test_a_new_material_keeps_a_checkpoints_temperatures(self):
         self.run_text(
             HALF_MELTED.replace("initial: 183", "initial: 250"), "--steps", 0, "--out", "a.hotplate"
