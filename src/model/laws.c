@@ -212,8 +212,8 @@ static double with_room(double value) {
     return ldexp(ceil(32 * fraction) / 32, exponent);
 }
 
-static double most_slope(const hp_model *model, const hp_film_terms *terms, hp_interval span,
-                         double time) {
+double hp_film_most_slope(const hp_model *model, const hp_film_terms *terms, hp_interval span,
+                          double time) {
     enum { SAMPLES = 64 };
     hp_film film = {.radiance = terms->emissivity * HP_STEFAN_BOLTZMANN,
                     .h_integral = terms->h_integral};
@@ -249,7 +249,8 @@ hp_status hp_model_fit_limits(hp_model *model, hp_interval span, double time, hp
     for (int i = -1; i < model->surface_count; i++) {
         hp_film_terms *film = i < 0 ? &model->faces.film : &model->surfaces[i].film;
         if (hp_film_varies(film))
-            changed |= set(&film->most_slope, with_room(most_slope(model, film, span, time)));
+            changed |=
+                set(&film->most_slope, with_room(hp_film_most_slope(model, film, span, time)));
     }
     for (hp_material_curves *it = model->material_curves;
          it < model->material_curves + model->material_count; it++) {

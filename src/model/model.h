@@ -242,6 +242,9 @@ hp_point hp_model_least_stable(const hp_model *model);
 bool hp_model_limits_vary(const hp_model *model);
 /* Makes them hold for any temperatures in `span`, from the start until well after `time`. */
 hp_status hp_model_fit_limits(hp_model *model, hp_interval span, double time, hp_error *error);
+/* W/(m^2 K): the steepest slope of a film's flux over those temperatures and times. */
+double hp_film_most_slope(const hp_model *model, const hp_film_terms *terms, hp_interval span,
+                          double time);
 /* How sharply any h of T makes its flux turn, within a 64th of the span, as a share of the greatest
  * flux. That is about 0.002 for a power law, and 0.1 for a boiling curve. */
 double hp_model_film_sharpness(const hp_model *model, hp_interval span, double time);

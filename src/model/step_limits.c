@@ -75,10 +75,15 @@ static hp_step_limits limits_of_cell(const hp_model *model, int column, int row,
     const double best = own.conductivity * fmax(upright, 1);
     /* However well what lies beyond conducts, heat must also cross the cell itself. */
     const double most = own.conductivity < 1 ? (cut ? 6 : 2) * best : INFINITY;
-    for (int i = 0; cut && i < cut->facet_count; i++)
-        all += fmin(hp_model_path_conductance(model, cut->facets[i].path, cut->facets[i].surface) /
+    for (int i = 0; cut && i < cut->facet_count; i++) {
+        const hp_facet *it = &cut->facets[i];
+        /* But a surface may lie right at the cell's temperature. */
+        const double crossing =
+            it->path.area * best / (it->path.resistance * material->conductivity);
+        all += fmin(hp_model_path_conductance(model, it->path, it->surface) /
                         material->conductivity * fmax(own.conductivity, 1),
-                    most);
+                    crossing > 0 ? fmax(most, crossing) : INFINITY);
+    }
     double solid = 0;
     for (int side = 0; side < HP_SIDES; side++) {
         const int x = column + hp_side_columns(side);

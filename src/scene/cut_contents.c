@@ -356,10 +356,31 @@ static load load_of(const hp_tile *tile, const hp_tile_cell *cell, unsigned left
     return sum;
 }
 
+static double solid_area(const hp_tile_cell *cell) {
+    double area = 0;
+    for (int i = 0; i < cell->section.part_count; i++)
+        area += cell->section.parts[i].area;
+    return area;
+}
+
+/* By what factor the cell may be quicker still. A bare foil has little to borrow, and under a film
+ * that varies, the uneven temperatures that borrowing leaves would change its mean flow too. */
+static double haste_of(const hp_tile *tile, const hp_tile_cell *cell) {
+    if (cell->made.facet_count == 0 ||
+        !hp_tile_film_varies(tile, cell, cell->made.facets[0].surface))
+        return 1;
+    double area = solid_area(cell);
+    for (int side = 0; side < HP_SIDES; side++)
+        if (hp_tile_neighbour(tile, cell, side))
+            area = fmax(area, solid_area(hp_tile_neighbour(tile, cell, side)));
+    return area < 0.25 ? 2 : 1;
+}
+
 /* The measure of contents that the cell needs. */
 static double need_of(const hp_tile *tile, const hp_tile_cell *cell) {
     const load sum = load_of(tile, cell, 0);
-    return fmax(sum.all / MOST_WEIGHT, (sum.all + sum.solid) / MOST_STABLE_WEIGHT);
+    return fmax(sum.all / MOST_WEIGHT, (sum.all + sum.solid) / MOST_STABLE_WEIGHT) /
+           haste_of(tile, cell);
 }
 
 /* A lender keeps a quarter more than it needs. What a borrower lacks is a negative spare. */
@@ -414,8 +435,9 @@ void hp_cut_find_link_limit(const hp_tile *tile, hp_tile_cell *cell) {
     if (measure >= 0.999 * need_of(tile, cell))
         return;
     const load rest = load_of(tile, cell, cell->made.joined);
-    const double budget = fmin(MOST_WEIGHT * measure - rest.all,
-                               (MOST_STABLE_WEIGHT * measure - rest.all - rest.solid) / 2);
+    const double hasty = measure * haste_of(tile, cell);
+    const double budget = fmin(MOST_WEIGHT * hasty - rest.all,
+                               (MOST_STABLE_WEIGHT * hasty - rest.all - rest.solid) / 2);
     double limit = 0;
     for (int round = 0; round < HP_SIDES; round++) {
         double left = budget;

@@ -291,7 +291,7 @@ static hp_path path_past_dropped(const hp_tile *tile, const hp_tile_cell *cell,
                               ? hp_dot(normal, hp_moved(end, -1, cell->shift)) * resistivity
                               : hp_cut_resistance_to(tile, cell, end, normal, resistivity);
     }
-    hp_cut_deepen(tile, cell, &path, normal, next->made.surface, HP_LEAST_DEPTH);
+    hp_cut_deepen(tile, cell, &path, normal, next->made.surface);
     if (hp_side_columns(side))
         path.area *=
             hp_tile_girth(tile, cell, end.x) / hp_tile_girth(tile, cell, hp_way_to(side).x / 2);

@@ -8,16 +8,6 @@ static double film_of(const hp_tile *tile, int surface) {
                                  tile->geometry->layout->mesh.cell_size);
 }
 
-/* As much of it as the cell can count on, whatever its temperature comes to be. A centre that lay
- * further outside the solid than that would have a negative resistance to the fluid. */
-static double sure_film_of(const hp_tile *tile, const hp_tile_cell *cell, int surface) {
-    const hp_model *model = tile->geometry->model;
-    const bool varies =
-        hp_film_varies(&tile->geometry->surfaces[surface].film) ||
-        (model && model->material_curves[cell->section.material].potential.count > 0);
-    return varies && isfinite(film_of(tile, surface)) ? 0 : film_of(tile, surface);
-}
-
 double hp_tile_conductance(const hp_tile *tile, hp_path path, int surface) {
     return path.area > 0 ? path.area / (path.resistance + film_of(tile, surface)) : 0;
 }
@@ -105,6 +95,61 @@ static hp_point normal_of(const hp_tile_cell *cell, int facet) {
     return hp_unit(cell->section.skins[facet].vector);
 }
 
+bool hp_tile_film_varies(const hp_tile *tile, const hp_tile_cell *cell, int surface) {
+    const hp_model *model = tile->geometry->model;
+    return isfinite(film_of(tile, surface)) &&
+           (hp_film_varies(&tile->geometry->surfaces[surface].film) ||
+            (model && model->material_curves[cell->section.material].potential.count > 0));
+}
+
+/* Its value at the cell's centre when the run starts. */
+static double first_temperature(const hp_tile *tile, const hp_tile_cell *cell,
+                                const hp_expr *expr) {
+    double celsius = 0;
+    const hp_point at = hp_tile_in_metres(tile, cell, (hp_point){0, 0});
+    return hp_expr_evaluate(expr, at, 0, &celsius, NULL) == HP_OK ? celsius : 0;
+}
+
+/* An estimate of h dx / k, for a surface that has come to the temperature of its surroundings. An
+ * h of T counts as on the way there in a quench. */
+static double biot_number(const hp_tile *tile, const hp_tile_cell *cell, int surface) {
+    const hp_model *model = tile->geometry->model;
+    if (!model)
+        return 0;
+    const hp_surface *it = &model->surfaces[surface];
+    const double ambient = first_temperature(tile, cell, it->value);
+    const hp_interval radiant = hp_interval_of(first_temperature(tile, cell, it->film.radiant));
+    const hp_film_terms radiation = {.emissivity = it->film.emissivity};
+    const hp_film_terms convection = {.h = it->film.h, .h_integral = it->film.h_integral};
+    const double h =
+        it->h + hp_film_most_slope(model, &radiation, radiant, 0) +
+        hp_film_most_slope(model, &convection, (hp_interval){ambient, ambient + 500}, 0);
+    const int material = cell->section.material;
+    const double k = hp_tile_conductivity(tile, material) *
+                     hp_curve_slopes(&model->curves, model->material_curves[material].potential,
+                                     hp_interval_of(ambient))
+                         .low;
+    return h * model->cell_size / k;
+}
+
+/* A centre outside the solid has a negative resistance to the surface, which a film that varies
+ * might come to outweigh. A shift into the solid mends that. But on a slant, the links that it
+ * shortens also speed up the heat that runs along the surface, as in a fin. So there it suits only
+ * a strong film, which soon draws such heat off. */
+static bool suits_shift(const hp_tile *tile, const hp_tile_cell *cell, int surface) {
+    bool is_slanted = false;
+    for (int i = 0; i < cell->section.skin_count; i++)
+        is_slanted |= fabs(normal_of(cell, i).x * normal_of(cell, i).y) > 1e-6;
+    return !is_slanted || biot_number(tile, cell, surface) > 0.5;
+}
+
+/* As much of the film as counts towards a cell's depth. */
+static double sure_film_of(const hp_tile *tile, const hp_tile_cell *cell, int surface) {
+    return hp_tile_film_varies(tile, cell, surface) && suits_shift(tile, cell, surface)
+               ? 0
+               : film_of(tile, surface);
+}
+
 static double depth_under(const hp_tile *tile, const hp_tile_cell *cell, int facet) {
     const hp_facet *it = &cell->made.facets[facet];
     return (it->path.resistance + sure_film_of(tile, cell, it->surface)) *
@@ -112,9 +157,17 @@ static double depth_under(const hp_tile *tile, const hp_tile_cell *cell, int fac
 }
 
 void hp_cut_deepen(const hp_tile *tile, const hp_tile_cell *cell, hp_path *path, hp_point normal,
-                   int surface, double least) {
-    path->resistance = fmax(path->resistance, least / hp_own_conductivity(tile, cell, normal) -
-                                                  sure_film_of(tile, cell, surface));
+                   int surface) {
+    const double film = hp_tile_film_varies(tile, cell, surface) ? 0 : film_of(tile, surface);
+    path->resistance =
+        fmax(path->resistance, HP_LEAST_DEPTH / hp_own_conductivity(tile, cell, normal) - film);
+}
+
+static void deepen_facet(const hp_tile *tile, hp_tile_cell *cell, int facet, double least) {
+    hp_facet *it = &cell->made.facets[facet];
+    it->path.resistance =
+        fmax(it->path.resistance, least / hp_own_conductivity(tile, cell, normal_of(cell, facet)) -
+                                      sure_film_of(tile, cell, it->surface));
 }
 
 /* The temperature is taken further from the surface. In a wall that is nearer to the other side,
@@ -139,19 +192,25 @@ static double shift_into_wall(const hp_tile *tile, hp_tile_cell *cell, int shall
     return HP_LEAST_DEPTH;
 }
 
-/* Whether a thin wall just clips a corner of the cell. The two neighbours there can then take over
- * all of its surface. A cell that holds more may lie back to back with another, and to drop both
- * would leave a hole in the wall. */
-static bool is_corner_of_thin_wall(const hp_tile *tile, const hp_tile_cell *cell) {
-    bool is_thin = false;
-    int solid_faces = 0;
-    for (int side = 0; side < HP_SIDES; side++) {
-        const hp_tile_cell *next = hp_tile_neighbour(tile, cell, side);
-        is_thin |= next && next->section.side_count == 2;
-        solid_faces +=
-            cell->section.run_counts[side] > 1 || cell->section.runs[side][0].material != HP_NONE;
+/* Under a film that varies, a surface that still has a negative resistance takes the cell's own
+ * temperature. That is off by up to h dx / k of the drop across the film. */
+static void drop_negative_resistances(const hp_tile *tile, hp_tile_cell *cell) {
+    hp_facet *facets = cell->made.facets;
+    for (int i = 0; i < cell->made.facet_count; i++) {
+        const double resistance = facets[i].path.resistance;
+        if (resistance >= 0 || !hp_tile_film_varies(tile, cell, facets[i].surface))
+            continue;
+        facets[i].path.resistance = 0;
+        /* A wall keeps the resistance through it, unless its other side would lie too shallow. */
+        for (int j = 0; j < cell->made.facet_count; j++) {
+            double *other = &facets[j].path.resistance;
+            if (hp_dot(normal_of(cell, i), normal_of(cell, j)) > -0.7 || *other <= 0)
+                continue;
+            const double least = fmin(depth_under(tile, cell, j), HP_LEAST_DEPTH);
+            *other = fmax(*other + resistance, 0);
+            deepen_facet(tile, cell, j, least);
+        }
     }
-    return is_thin && solid_faces <= 2;
 }
 
 void hp_cut_surfaces(const hp_tile *tile, hp_tile_cell *cell) {
@@ -178,20 +237,20 @@ void hp_cut_surfaces(const hp_tile *tile, hp_tile_cell *cell) {
         area += skin->area;
         is_one_surface &= skin->surface == section->skins[0].surface;
     }
-    if (made->facet_count == 0 || depth_under(tile, cell, shallowest) >= HP_LEAST_DEPTH)
-        return;
-    /* To drop the cell moves the surface a little. That does no harm where the surface nearly
-     * decides the temperature, and less than to keep a sliver that has no body to borrow from. */
-    const hp_facet *facet = &made->facets[shallowest];
-    const double depth = (facet->path.resistance + film_of(tile, facet->surface)) *
-                         hp_own_conductivity(tile, cell, normal_of(cell, shallowest));
-    cell->is_shallow = (depth < HP_LEAST_DEPTH || is_corner_of_thin_wall(tile, cell)) &&
-                       is_one_surface && hp_length(vector) > 0.6 * area &&
-                       section->lost_width == 0 && section->side_count < 2;
-    const double least = shift_into_wall(tile, cell, shallowest);
-    for (int i = 0; i < made->facet_count; i++)
-        hp_cut_deepen(tile, cell, &made->facets[i].path, normal_of(cell, i),
-                      made->facets[i].surface, least);
+    if (made->facet_count > 0 && depth_under(tile, cell, shallowest) < HP_LEAST_DEPTH) {
+        /* To drop the cell moves the surface a little, which does no harm where the surface nearly
+         * decides the temperature. */
+        const hp_facet *facet = &made->facets[shallowest];
+        const double depth = (facet->path.resistance + film_of(tile, facet->surface)) *
+                             hp_own_conductivity(tile, cell, normal_of(cell, shallowest));
+        cell->is_shallow = depth < HP_LEAST_DEPTH && is_one_surface &&
+                           hp_length(vector) > 0.6 * area && section->lost_width == 0 &&
+                           section->side_count < 2;
+        const double least = shift_into_wall(tile, cell, shallowest);
+        for (int i = 0; i < made->facet_count; i++)
+            deepen_facet(tile, cell, i, least);
+    }
+    drop_negative_resistances(tile, cell);
 }
 
 /* ---- Faces ---- */

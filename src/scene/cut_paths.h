@@ -85,6 +85,6 @@ typedef struct hp_butt {
 bool hp_cut_find_butt(const hp_tile *tile, const hp_tile_cell *cell, const hp_tile_cell *next,
                       int side, hp_butt *butt);
 
-/* Lengthens a path to a surface until the temperature lies `least` cells under that. */
+/* Lengthens a path to a surface until the temperature lies HP_LEAST_DEPTH under that. */
 void hp_cut_deepen(const hp_tile *tile, const hp_tile_cell *cell, hp_path *path, hp_point normal,
-                   int surface, double least);
+                   int surface);

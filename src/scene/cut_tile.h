@@ -105,6 +105,9 @@ static inline hp_point hp_tile_in_metres(const hp_tile *tile, const hp_tile_cell
 /* W/(m K), along the path and on to the surface's temperature. */
 double hp_tile_conductance(const hp_tile *tile, hp_path path, int surface);
 
+/* Whether the film may come to conduct far better than it does now, or the solid far worse. */
+bool hp_tile_film_varies(const hp_tile *tile, const hp_tile_cell *cell, int surface);
+
 /* For a line from within the cell to within a neighbour. It lasts until the next is asked for. */
 hp_stack hp_tile_stack_round(const hp_tile *tile, const hp_tile_cell *cell, hp_point a, hp_point b);
 

@@ -395,6 +395,28 @@ regions:
                 area = report["surfaces"][name]["area"]
                 self.assertAlmostEqual(area / (2 * math.pi * radius), 1, delta=1e-3)
 
+    def test_a_slanted_fin_under_a_film_that_varies(self):
+        for angle, thickness in itertools.product((0.1, 0.5, 0.785), (5e-4, 1e-3, 4e-3)):
+            c, s = math.cos(angle), math.sin(angle)
+
+            def bar(start, end, width, c=c, s=s):
+                corners = (start, -width), (end, -width), (end, width), (start, width)
+                return [[0.01 + a * c - b / 2 * s, 0.0203 + a * s + b / 2 * c] for a, b in corners]
+
+            report = self.steady(
+                f"""
+materials: {{m: {{conductivity: 20}}}}
+surroundings: {{convection: {{h: 10 + 1e-9*T, ambient: 0}}}}
+regions:
+  - {{polygon: {bar(0, 0.085, thickness)}, material: m}}
+  - {{name: root, polygon: {bar(-0.003, 0.005, 0.01)}, held: 100}}
+""",
+                100,
+            )
+            m = thickness**-0.5
+            right = 2000 * thickness * m * math.tanh(m * (0.08 + thickness / 2))
+            self.assertAlmostEqual(report["heat_flow"]["root"] / right, 1, delta=2e-3)
+
     def test_a_conductivity_far_below_its_nominal_value_at_a_curved_surface(self):
         report = self.steady(
             """
