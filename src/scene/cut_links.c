@@ -19,8 +19,12 @@ static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *nex
     hp_point sum = {0, 0};
     for (int i = 0; i < 2; i++) {
         const hp_section *section = i ? &next->section : &cell->section;
-        const hp_point normal = {section->sides[0].normal_x, section->sides[0].normal_y};
-        if (section->side_count > 0 && section->sides[0].beyond != HP_NONE)
+        /* A piece that only just reaches into a corner is too small to have sides. */
+        const hp_point normal =
+            section->side_count > 0
+                ? (hp_point){section->sides[0].normal_x, section->sides[0].normal_y}
+                : section->normal;
+        if (section->side_count == 0 || section->sides[0].beyond != HP_NONE)
             sum = hp_moved(sum, hp_dot(normal, hp_way_to(side)) < 0 ? -1 : 1, normal);
     }
     return hp_length(sum) > 0 ? hp_unit(sum) : hp_way_to(side);

@@ -241,6 +241,24 @@ edges: {{all: {{held: 0}}}}
                 with self.subTest(regions=regions, cells=cells):
                     self.assertAlmostEqual(report["heat_flow"]["core"] / length, 1, delta=0.02)
 
+    def test_a_contact_that_grazes_the_corners_of_cells(self):
+        """The pad's radius is 26.4 cells, and 26.4² is 11² + 24² less 0.04."""
+        report = self.steady(
+            """
+size: [1, 1]
+materials: {a: {conductivity: 1e4}, b: {conductivity: 1e5}, pad: {conductivity: 1e4}}
+material: b
+contacts: [{between: [a, pad], resistance: 0.5}, {between: [b, pad], resistance: 0.5}]
+regions:
+  - {circle: [0.5, 0.5, 0.33], material: pad}
+  - {circle: [0.5, 0.5, 0.328], material: a}
+  - {name: core, circle: [0.5, 0.5, 0.1], held: 1}
+edges: {all: {held: 0}}
+""",
+            80,
+        )
+        self.assertAlmostEqual(report["heat_flow"]["core"] / (0.658 * math.pi), 1, delta=0.01)
+
     def test_power_stays_on_its_side_of_a_contact(self):
         for border in 0.0207, 0.0215:
             report = self.steady(
