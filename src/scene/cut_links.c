@@ -20,10 +20,9 @@ static hp_point border_between(const hp_tile_cell *cell, const hp_tile_cell *nex
     for (int i = 0; i < 2; i++) {
         const hp_section *section = i ? &next->section : &cell->section;
         /* A piece that only just reaches into a corner is too small to have sides. */
-        const hp_point normal =
-            section->side_count > 0
-                ? (hp_point){section->sides[0].normal_x, section->sides[0].normal_y}
-                : section->normal;
+        const hp_point normal = section->side_count > 0 ? (hp_point){section->sides[0].normal_x,
+                                                                     section->sides[0].normal_y}
+                                                        : section->normal;
         if (section->side_count == 0 || section->sides[0].beyond != HP_NONE)
             sum = hp_moved(sum, hp_dot(normal, hp_way_to(side)) < 0 ? -1 : 1, normal);
     }
