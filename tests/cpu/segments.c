@@ -5,8 +5,8 @@
 #include "model/edit.h"
 #include "model/make_tables.h"
 #include "scene/scene.h"
+#include "support/asking.h"
 #include "support/random_plate.h"
-#include "support/testing.h"
 
 #include <string.h>
 
@@ -47,8 +47,7 @@ static size_t count_unpooled(const mapped *m, int row, int rows) {
 }
 
 static hp_sim *start(const char *yaml, const char *kernel) {
-    return test_text_start(yaml,
-                           &(hp_sim_options){.backend = "cpu", .kernel = kernel, .threads = 3});
+    return start_from(yaml, &(hp_sim_options){.backend = "cpu", .kernel = kernel, .threads = 3});
 }
 
 static void a_regular_scene_needs_few_patterns(void **state) {

@@ -1,6 +1,6 @@
 #include "support/cut_plate.h"
 
-#include "support/testing.h"
+#include "support/asking.h"
 
 #include <stdio.h>
 
@@ -37,5 +37,5 @@ hp_sim *test_cut_plate_start(const test_plate *plate, const hp_sim_options *opti
              0.3 * h, 0.13 * h, terms[chosen].power, 0.81 * w, 0.91 * h, 0.17 * h,
              terms[chosen].fluid, plate->seed % 5 ? "" : ", top: periodic, bottom: periodic",
              sheet);
-    return test_text_start(text, options);
+    return start_from(text, options);
 }

@@ -1,6 +1,6 @@
 #include "support/full_plate.h"
 
-#include "support/testing.h"
+#include "support/asking.h"
 
 #include <stdio.h>
 
@@ -42,5 +42,5 @@ hp_sim *test_full_plate_start(const test_plate *plate, const hp_sim_options *opt
         0.27 * w, terms[chosen].right,
         plate->seed % 3 ? "bottom: {held: 20 + 900*t}" : "top: periodic, bottom: periodic",
         terms[chosen].more);
-    return test_text_start(text, options);
+    return start_from(text, options);
 }

@@ -25,12 +25,3 @@ double test_random(uint64_t *seed) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (double)(*seed >> 11) * 0x1p-53;
 }
-
-hp_sim *test_text_start(const char *yaml, const hp_sim_options *options) {
-    hp_scene *scene = NULL;
-    hp_sim *sim = NULL;
-    assert_ok(hp_scene_parse(yaml, NULL, &scene, &test_error));
-    assert_ok(hp_sim_create(scene, options, &sim, &test_error));
-    hp_scene_destroy(scene);
-    return sim;
-}

@@ -26,7 +26,5 @@ void test_near(double actual, double expected, double tolerance, const char *fil
  * is missing, the program says why and exits as skipped. */
 hp_sim_options test_backend(int argc, char **argv);
 
-hp_sim *test_text_start(const char *yaml, const hp_sim_options *options);
-
 /* The next of a repeatable series of numbers in [0, 1). */
 double test_random(uint64_t *seed);
